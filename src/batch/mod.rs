@@ -1,0 +1,1 @@
+//! Solves files and folders of levels in parallel.

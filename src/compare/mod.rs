@@ -1,0 +1,1 @@
+//! Regression checks between two runs.

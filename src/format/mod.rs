@@ -1,0 +1,1 @@
+//! From bytes to levels, and from solutions to text.

@@ -1,0 +1,3 @@
+//! The `sokobatch` command.
+
+fn main() {}

@@ -1,0 +1,157 @@
+//! Plays steps on a plain grid. It shares no code with the search, whose answers it checks.
+
+use std::fmt;
+
+use super::{Cell, Direction, Level, Solution, Step, Tile, level::draw};
+
+/// Why steps do not solve a level. Steps count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// The player walks into a wall.
+    #[error("step {step} walks into a wall at {cell}")]
+    IntoWall {
+        /// Which step.
+        step: usize,
+        /// The wall.
+        cell: Cell,
+    },
+    /// The player pushes a box into a wall.
+    #[error("step {step} pushes a box into a wall at {cell}")]
+    BoxIntoWall {
+        /// Which step.
+        step: usize,
+        /// The wall.
+        cell: Cell,
+    },
+    /// The player pushes a box against another.
+    #[error("step {step} pushes two boxes at once; the second is at {cell}")]
+    TwoBoxes {
+        /// Which step.
+        step: usize,
+        /// The second box.
+        cell: Cell,
+    },
+    /// Every step is legal, but the level is not solved at the end.
+    #[error(
+        "after step {steps}, the last, boxes are left over: {boxes} off a goal, the first at {cell}"
+    )]
+    BoxesLeft {
+        /// How many steps were played.
+        steps: usize,
+        /// How many boxes are off a goal.
+        boxes: usize,
+        /// The first of them.
+        cell: Cell,
+    },
+}
+
+/// A level being played. It displays as XSB.
+#[derive(Clone, Debug)]
+pub struct Game<'a> {
+    level: &'a Level,
+    tiles: Vec<Tile>,
+    player: usize,
+    steps: Vec<Step>,
+}
+
+impl<'a> Game<'a> {
+    /// The starting position.
+    pub fn new(level: &'a Level) -> Self {
+        let steps = Vec::with_capacity(64);
+        Self { level, tiles: level.tiles().to_vec(), player: level.player_index(), steps }
+    }
+
+    /// Takes one step. An illegal one changes nothing.
+    pub fn step(&mut self, direction: Direction) -> Result<Step, ReplayError> {
+        let step = self.steps.len() + 1;
+        let next = self.level.neighbour(self.player, direction);
+        if self.tiles[next].is_wall() {
+            return Err(ReplayError::IntoWall { step, cell: self.level.cell(next) });
+        }
+        let push = self.tiles[next].has_box();
+        if push {
+            let beyond = self.level.neighbour(next, direction);
+            if self.tiles[beyond].is_wall() {
+                return Err(ReplayError::BoxIntoWall { step, cell: self.level.cell(beyond) });
+            }
+            if self.tiles[beyond].has_box() {
+                return Err(ReplayError::TwoBoxes { step, cell: self.level.cell(beyond) });
+            }
+            self.tiles[next].toggle_box();
+            self.tiles[beyond].toggle_box();
+        }
+        self.player = next;
+        self.steps.push(Step { direction, push });
+        Ok(Step { direction, push })
+    }
+
+    /// Every tile now, row by row.
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
+    /// Where the player is now.
+    pub fn player(&self) -> Cell {
+        self.level.cell(self.player)
+    }
+
+    /// The steps taken, if every box is on a goal.
+    pub fn finish(self) -> Result<Solution, ReplayError> {
+        let loose = |tile: &Tile| tile.has_box() && !tile.is_goal();
+        match self.tiles.iter().position(loose) {
+            None => Ok(Solution::new(self.steps)),
+            Some(first) => Err(ReplayError::BoxesLeft {
+                steps: self.steps.len(),
+                boxes: self.tiles.iter().filter(|tile| loose(tile)).count(),
+                cell: self.level.cell(first),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Game<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        draw(f, &self.tiles, self.level.width(), self.player)
+    }
+}
+
+/// Plays `directions` from the start of `level`, and returns them as a solution if they are one.
+pub fn replay(
+    level: &Level,
+    directions: impl IntoIterator<Item = Direction>,
+) -> Result<Solution, ReplayError> {
+    let mut game = Game::new(level);
+    for direction in directions {
+        game.step(direction)?;
+    }
+    game.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn play(lurd: &str) -> Result<Solution, ReplayError> {
+        let rows = ["#######", "#@$ $.#", "#  .  #", "#######"];
+        replay(&Level::from_rows(&rows).unwrap(), lurd.chars().filter_map(Direction::from_lurd))
+    }
+
+    #[test]
+    fn capitals_come_from_the_board() {
+        let level = Level::from_rows(&["######", "#@ $.#", "######"]).unwrap();
+        let solution = replay(&level, [Direction::Right; 2]).unwrap();
+        assert_eq!(
+            (solution.to_lurd().as_str(), solution.moves(), solution.pushes()),
+            ("rR", 2, 1)
+        );
+    }
+
+    #[test]
+    fn each_fault_names_its_step() {
+        assert!(matches!(play("du u"), Err(ReplayError::IntoWall { step: 3, .. })));
+        assert!(matches!(play("dru"), Err(ReplayError::BoxIntoWall { step: 3, .. })));
+        assert!(matches!(play("rr"), Err(ReplayError::TwoBoxes { step: 2, .. })));
+        assert!(matches!(play("r"), Err(ReplayError::BoxesLeft { steps: 1, boxes: 2, .. })));
+    }
+}

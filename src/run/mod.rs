@@ -1,0 +1,8 @@
+//! The run folder: its report, manifest, journal and answer files.
+
+mod read;
+mod record;
+
+#[allow(unused_imports)]
+pub use read::*;
+pub use record::{Record, Status};

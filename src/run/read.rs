@@ -1,0 +1,1 @@
+//! Reads `report.csv`, also after a spreadsheet has saved it.

@@ -1,0 +1,144 @@
+//! One row of a report.
+
+use std::{fmt, time::Duration};
+
+use crate::{Fingerprint, Objective};
+
+/// How a level ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Status {
+    /// Solved, and proven best for the objective.
+    Optimal,
+    /// Solved, not proven best.
+    Solved,
+    /// Proven to have no solution.
+    Unsolvable,
+    /// Gave up at the time limit.
+    Timeout,
+    /// Gave up at the node limit.
+    NodeLimit,
+    /// Gave up at the memory limit.
+    MemoryLimit,
+    /// Not a playable level, or an unreadable file.
+    Invalid,
+    /// A fault in this program: a panic, or a solution that failed its replay.
+    Error,
+}
+
+impl Status {
+    /// Every status, best first.
+    pub const ALL: &[Self] = &[
+        Self::Optimal,
+        Self::Solved,
+        Self::Unsolvable,
+        Self::Timeout,
+        Self::NodeLimit,
+        Self::MemoryLimit,
+        Self::Invalid,
+        Self::Error,
+    ];
+
+    /// The name in reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Optimal => "optimal",
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::Timeout => "timeout",
+            Self::NodeLimit => "node_limit",
+            Self::MemoryLimit => "memory_limit",
+            Self::Invalid => "invalid",
+            Self::Error => "error",
+        }
+    }
+
+    /// The status with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|status| status.name() == name)
+    }
+
+    /// Whether the level has a solution, proven best or not.
+    pub const fn has_solution(self) -> bool {
+        matches!(self, Self::Optimal | Self::Solved)
+    }
+
+    /// Whether the level has a solution or a proof that there is none.
+    pub const fn is_answered(self) -> bool {
+        self.has_solution() || matches!(self, Self::Unsolvable)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// One row of `report.csv`. A value that does not exist is `None`, or empty text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Path with `/`, relative to the deepest folder that holds every input.
+    pub file: String,
+    /// Position in the file, from 1. `None` for a file that could not be read.
+    pub level: Option<u64>,
+    /// As in the file.
+    pub title: String,
+    /// Identity of the board.
+    pub fingerprint: Option<Fingerprint>,
+    /// Of the board.
+    pub width: Option<u64>,
+    /// Of the board.
+    pub height: Option<u64>,
+    /// Of the board.
+    pub boxes: Option<u64>,
+    /// As asked.
+    pub objective: Option<Objective>,
+    /// How the level ended.
+    pub status: Status,
+    /// Of the solution.
+    pub moves: Option<u64>,
+    /// Of the solution.
+    pub pushes: Option<u64>,
+    /// What is proven for the objective's first measure.
+    pub lower_bound: Option<u64>,
+    /// The work done.
+    pub nodes: Option<u64>,
+    /// The time taken, to the microsecond.
+    pub time: Option<Duration>,
+    /// The most memory that the search held.
+    pub memory_kib: Option<u64>,
+    /// Path of the answer file within the run folder.
+    pub answer: String,
+    /// LURD.
+    pub solution: String,
+    /// Why the level is invalid or unsolvable, or a warning.
+    pub message: String,
+}
+
+impl Record {
+    /// A row with nothing else filled in.
+    pub fn new(file: String, level: Option<u64>, status: Status) -> Self {
+        Self {
+            file,
+            level,
+            title: String::new(),
+            fingerprint: None,
+            width: None,
+            height: None,
+            boxes: None,
+            objective: None,
+            status,
+            moves: None,
+            pushes: None,
+            lower_bound: None,
+            nodes: None,
+            time: None,
+            memory_kib: None,
+            answer: String::new(),
+            solution: String::new(),
+            message: String::new(),
+        }
+    }
+}

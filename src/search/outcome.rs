@@ -1,0 +1,79 @@
+//! What a search found out.
+
+use std::fmt;
+
+use crate::{Cell, ReplayError, Solution};
+
+/// The result of a search, and its cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What was found.
+    pub verdict: Verdict,
+    /// No solution is below this in the objective's first measure. `None` if there is none at all.
+    pub lower_bound: Option<u64>,
+    /// The work done, in the unit of [`Options::node_limit`](super::Options::node_limit).
+    pub nodes: u64,
+    /// The most memory that the search held at once.
+    pub peak_bytes: u64,
+}
+
+/// The answer for one level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// A solution, proven best for the objective.
+    Optimal(Solution),
+    /// A solution that is not proven best.
+    Solved(Solution),
+    /// Proven to have no solution.
+    Unsolvable(Proof),
+    /// Neither a solution nor a proof.
+    GaveUp(Limit),
+    /// A fault in this library: the steps that the search found failed their replay.
+    Faulty(ReplayError),
+}
+
+/// What stopped a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time limit.
+    Time,
+    /// The node limit.
+    Nodes,
+    /// The memory limit, which would have struck even with the whole pool.
+    Memory,
+    /// The memory limit, while other searches held part of the pool. Alone, it might get further.
+    SharedMemory,
+    /// [`Cancel::cancel`](super::Cancel::cancel) was called.
+    Cancelled,
+}
+
+/// Why a level has no solution. It displays as a sentence for the level's author.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Proof {
+    /// A box off a goal is walled off from the player.
+    UnreachableBox(Cell),
+    /// An empty goal is walled off from the player.
+    UnreachableGoal(Cell),
+    /// A box could not get to any goal even on an empty board.
+    DeadBox(Cell),
+    /// No box could get to a goal even on an empty board.
+    DeadGoal(Cell),
+    /// The search ran out of positions.
+    Exhausted,
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnreachableBox(cell) => write!(f, "the player cannot reach the box at {cell}"),
+            Self::UnreachableGoal(cell) => write!(f, "the player cannot reach the goal at {cell}"),
+            Self::DeadBox(cell) => write!(f, "the box at {cell} cannot be pushed to any goal"),
+            Self::DeadGoal(cell) => write!(f, "no box can be pushed to the goal at {cell}"),
+            Self::Exhausted => f.write_str("no sequence of pushes puts every box on a goal"),
+        }
+    }
+}

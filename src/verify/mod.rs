@@ -1,0 +1,1 @@
+//! Replays solutions and marks answers.
