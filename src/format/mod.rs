@@ -1,1 +1,37 @@
-//! From bytes to levels, and from solutions to text.
+//! Level files to levels, and solutions to text.
+//!
+//! A [`Reader`] streams the levels of a judge input, an XSB or `.sok` pack, or an SLC collection,
+//! and tells the format and the encoding by content. [`parse`] does the same for text in memory.
+//!
+//! ```
+//! let entries = sokobatch::format::parse("; Tiny\n#####\n#@$.#\n#####\n\n4#|#@$#|4#")?;
+//! assert_eq!(entries[0].title, "Tiny");
+//! assert_eq!(entries[0].level.as_ref().unwrap().boxes(), 1);
+//! assert_eq!(
+//!     entries[1].level.as_ref().unwrap_err().to_string(),
+//!     "line 6: 1 box but 0 goals: their numbers must be equal"
+//! );
+//! # Ok::<(), sokobatch::format::ReadError>(())
+//! ```
+
+mod answer;
+mod entry;
+mod error;
+mod lurd;
+mod reader;
+mod run_length;
+#[doc(hidden)]
+pub mod text;
+mod write;
+
+pub use answer::{Answer, AnswerError, parse_answer, write_answer};
+pub use entry::{Entry, Format, StoredSolution};
+pub use error::{InvalidLevel, ReadError};
+pub use lurd::{LurdError, parse_lurd};
+pub use reader::{Reader, count_levels, parse, read_one};
+pub use write::{write_judge, write_sok};
+
+/// The most bytes in one file.
+const MAX_FILE: u64 = 1 << 30;
+/// The most steps in one solution.
+const MAX_STEPS: usize = 10_000_000;

@@ -1,0 +1,62 @@
+//! What a reader yields.
+
+use super::{InvalidLevel, LurdError, parse_lurd};
+use crate::{Direction, Level};
+
+/// The kind of a level file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// One board under a line `HEIGHT WIDTH`.
+    Judge,
+    /// Any number of boards among notes: XSB, `.sok` and Boxoban files.
+    Xsb,
+    /// An XML collection.
+    Slc,
+}
+
+/// One level of a file, playable or not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The kind of file that it came from.
+    pub format: Format,
+    /// Position in the file, from 1. Invalid levels keep their number.
+    pub number: u64,
+    /// The line where it starts, from 1.
+    pub line: u64,
+    /// As in the file; may be empty.
+    pub title: String,
+    /// The board, or what is wrong with it.
+    pub level: Result<Level, InvalidLevel>,
+    /// The solutions stored with it, unchecked.
+    pub solutions: Vec<StoredSolution>,
+    /// Something doubtful that did not stop the level from loading. It names the line.
+    pub warning: Option<String>,
+}
+
+impl Entry {
+    /// An entry with a board and nothing else. The reader gives it its number.
+    pub(super) fn new(format: Format, line: u64, level: Result<Level, InvalidLevel>) -> Self {
+        let (title, solutions) = (String::new(), Vec::new());
+        Self { format, number: 0, line, title, level, solutions, warning: None }
+    }
+}
+
+/// Moves that a level file offers as a solution. They can be wrong: [`replay`](crate::replay())
+/// them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StoredSolution {
+    /// The line where the moves start, from 1.
+    pub line: u64,
+    /// The moves as written, their lines joined and their run lengths not yet expanded.
+    pub text: String,
+}
+
+impl StoredSolution {
+    /// The direction of each step.
+    pub fn directions(&self) -> Result<Vec<Direction>, LurdError> {
+        parse_lurd(&self.text)
+    }
+}

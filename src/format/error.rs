@@ -1,0 +1,64 @@
+//! What can be wrong with a file, or with one level in it.
+
+use std::io;
+
+use super::MAX_FILE;
+use crate::{Level, LevelError};
+
+/// Why a file yields no levels, or no more of them.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The file is sound but holds no level: prose, a picture, an answer. A walk skips these.
+    #[error("the file holds no level")]
+    NoLevel,
+    /// The file cannot be read.
+    #[error("cannot read the file: {0}")]
+    Io(#[from] io::Error),
+    /// The file is over the size limit.
+    #[error("the file is larger than the limit of {} GiB", MAX_FILE >> 30)]
+    TooLarge,
+    /// The file is a level file, but cannot be followed beyond some point.
+    #[error("line {line}: {cause}")]
+    #[non_exhaustive]
+    Damaged {
+        /// Where, from 1.
+        line: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// From [`read_one`](super::read_one) only: the level is not playable.
+    #[error(transparent)]
+    Invalid(#[from] InvalidLevel),
+    /// From [`read_one`](super::read_one) only: there is more than one level.
+    #[error("line {line}: a second level starts here, but only one is expected")]
+    #[non_exhaustive]
+    SeveralLevels {
+        /// Where the second one starts, from 1.
+        line: u64,
+    },
+}
+
+/// Why a board in a file is not playable. It displays as the line and the cause, in words for
+/// the level's author.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct InvalidLevel {
+    pub(super) line: u64,
+    pub(super) cause: Cause,
+}
+
+impl InvalidLevel {
+    /// The line at fault, from 1. Where no one line is, the first of the board.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Cause {
+    #[error(transparent)]
+    Level(#[from] LevelError),
+    #[error("the board is over the limit of {} cells a side", Level::MAX_SIDE)]
+    TooLarge,
+}
