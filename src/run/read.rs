@@ -1,1 +1,309 @@
 //! Reads `report.csv`, also after a spreadsheet has saved it.
+
+mod header;
+mod number;
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Cursor, Read},
+    path::{Path, PathBuf},
+};
+
+use csv::ByteRecord;
+
+use self::{
+    header::{Column, Header},
+    number::Numbers,
+};
+use super::{Record, Status};
+use crate::Objective;
+
+/// Why a report cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReportError {
+    /// The file cannot be opened or read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The folder holds no `report.csv`.
+    #[error("{} has no report.csv: it is not a run folder, or its run is unfinished", path.display())]
+    NoReport {
+        /// The folder.
+        path: PathBuf,
+    },
+    /// A line is not part of a report.
+    #[error("{}, line {line}: {cause}", path.display())]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: String,
+    },
+}
+
+/// Reads a report row by row, in constant memory.
+///
+/// Only the columns `file`, `level` and `status` must be there. The reader takes what
+/// spreadsheets do to a file: other encodings, separators, line ends and number formats, lines
+/// above the header, empty rows, and columns moved, removed or added.
+///
+/// ```
+/// use sokobatch::run::{ReportReader, Status};
+///
+/// let text = "Status;File;Level;Moves\r\noptimal;easy.xsb;7;12\r\n";
+/// let mut rows = ReportReader::new("theirs.csv", text.as_bytes())?;
+/// let row = rows.next().unwrap()?;
+/// assert_eq!((row.level, row.status, row.moves), (Some(7), Status::Optimal, Some(12)));
+/// # Ok::<(), sokobatch::run::ReportError>(())
+/// ```
+pub struct ReportReader<R = File> {
+    path: PathBuf,
+    rows: csv::Reader<io::Chain<Cursor<Vec<u8>>, Decoded<R>>>,
+    row: ByteRecord,
+    header: Header,
+    numbers: Numbers,
+}
+
+type Decoded<R> = encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>;
+
+/// The size of each read, and how far into a file the header may be.
+const CHUNK: usize = 64 << 10;
+
+impl ReportReader {
+    /// Opens a report file, or the `report.csv` of a run folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, ReportError> {
+        let given = path.as_ref();
+        let path = if given.is_dir() { given.join("report.csv") } else { given.to_owned() };
+        match File::open(&path) {
+            Ok(file) => Self::new(path, file),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound && path != given => {
+                Err(ReportError::NoReport { path: given.to_owned() })
+            }
+            Err(cause) => Err(ReportError::Io { path, cause }),
+        }
+    }
+}
+
+impl<R: Read> ReportReader<R> {
+    /// Reads a report from any source. Errors call it `path`.
+    pub fn new(path: impl Into<PathBuf>, source: R) -> Result<Self, ReportError> {
+        let path = path.into();
+        let mut source = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
+        let mut start = Vec::new();
+        if let Err(cause) = source.by_ref().take(CHUNK as u64).read_to_end(&mut start) {
+            return Err(ReportError::Io { path, cause });
+        }
+        let header = match Header::find(&start) {
+            Ok(header) => header,
+            Err((line, cause)) => return Err(ReportError::Malformed { path, line, cause }),
+        };
+        start.drain(..header.end);
+        let rows = header::dialect(header.separator)
+            .buffer_capacity(CHUNK)
+            .from_reader(Cursor::new(start).chain(source));
+        let numbers = Numbers::new(header.separator);
+        Ok(Self { path, rows, row: ByteRecord::new(), header, numbers })
+    }
+
+    /// The file being read.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the report has the column of this name.
+    pub fn has_column(&self, name: &str) -> bool {
+        Column::named(name).is_some_and(|column| self.header.has(column))
+    }
+
+    /// The line on which the latest row starts.
+    pub fn line(&self) -> u64 {
+        // The parser counts line feeds, and stops before that of a CRLF and after a lone one.
+        let now = self.rows.position();
+        let before = self.row.position().map_or(1, csv::Position::line);
+        let inside = memchr::memchr_iter(b'\n', self.row.as_slice()).count() as u64;
+        let counted = now.line().saturating_sub(inside + u64::from(!self.header.ends_in_return));
+        self.header.line + counted.max(before).max(now.record())
+    }
+
+    /// Reads the next row into `record`, reusing its text buffers. Returns `false` at the end.
+    /// After a malformed row, the next call goes on with the row after it.
+    pub fn read_into(&mut self, record: &mut Record) -> Result<bool, ReportError> {
+        loop {
+            match self.rows.read_byte_record(&mut self.row) {
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(error) => {
+                    return Err(ReportError::Io { path: self.path.clone(), cause: error.into() });
+                }
+            }
+            let cells = Cells { row: &self.row, header: &self.header };
+            match cells.fill(record, &mut self.numbers) {
+                Ok(()) => return Ok(true),
+                Err(_) if cells.is_filler() => {}
+                Err(cause) => {
+                    let (path, line) = (self.path.clone(), self.line());
+                    return Err(ReportError::Malformed { path, line, cause });
+                }
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for ReportReader<R> {
+    type Item = Result<Record, ReportError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut record = Record::new(String::new(), None, Status::Error);
+        self.read_into(&mut record).map(|more| more.then_some(record)).transpose()
+    }
+}
+
+/// One row, by column.
+struct Cells<'a> {
+    row: &'a ByteRecord,
+    header: &'a Header,
+}
+
+impl Cells<'_> {
+    fn get(&self, column: Column) -> &[u8] {
+        self.row.get(self.header.position(column)).unwrap_or_default()
+    }
+
+    /// An empty row, or the header again, as in reports joined end to end.
+    fn is_filler(&self) -> bool {
+        self.row.as_slice().trim_ascii().is_empty()
+            || Column::named(&decode(self.get(Column::Status))) == Some(Column::Status)
+    }
+
+    fn fill(&self, record: &mut Record, numbers: &mut Numbers) -> Result<(), String> {
+        let (cells, columns) = (self.row.len(), self.header.width);
+        if cells > columns && self.row.iter().skip(columns).any(|c| !c.trim_ascii().is_empty()) {
+            return Err(format!(
+                "the row has {cells} cells but the header has {columns}; \
+                 a cell that holds the separator needs quotes"
+            ));
+        }
+        // Some spreadsheets drop the empty cells at the end of a row, but a solution has a length.
+        let status = self.choice(Column::Status, Status::ALL, Status::name);
+        let may_be_short = matches!(status, Ok(Some(status)) if !status.has_solution());
+        if cells < self.header.least_width && !may_be_short {
+            return Err(format!("the row is cut short: it has {cells} of {columns} cells"));
+        }
+        record.status = status?.ok_or("the status is empty")?;
+        record.objective = self.choice(Column::Objective, Objective::ALL, Objective::name)?;
+        record.fingerprint = self.parse(Column::Fingerprint, |cell| {
+            let text = str::from_utf8(cell).ok().filter(|text| text.len() == 16);
+            text.and_then(|text| text.parse().ok()).ok_or("is not 16 hexadecimal digits")
+        })?;
+        // The time comes first, since it shows which mark the file uses for decimals.
+        record.time = self.parse(Column::Time, |cell| numbers.milliseconds(cell))?;
+        for (column, value) in [
+            (Column::Level, &mut record.level),
+            (Column::Width, &mut record.width),
+            (Column::Height, &mut record.height),
+            (Column::Boxes, &mut record.boxes),
+            (Column::Moves, &mut record.moves),
+            (Column::Pushes, &mut record.pushes),
+            (Column::LowerBound, &mut record.lower_bound),
+            (Column::Nodes, &mut record.nodes),
+            (Column::Memory, &mut record.memory_kib),
+        ] {
+            *value = self.parse(column, |cell| numbers.whole(cell))?;
+        }
+        for (column, text) in [
+            (Column::File, &mut record.file),
+            (Column::Title, &mut record.title),
+            (Column::Answer, &mut record.answer),
+            (Column::Solution, &mut record.solution),
+            (Column::Message, &mut record.message),
+        ] {
+            text.clear();
+            text.push_str(unguard(&decode(self.get(column))));
+        }
+        if record.file.is_empty() {
+            return Err("the file is empty: every row names its level's file".into());
+        }
+        Ok(())
+    }
+
+    /// The cell's value, or `None` if it is empty or says that there is none.
+    #[inline]
+    fn parse<T, E: std::fmt::Display>(
+        &self,
+        column: Column,
+        parse: impl FnOnce(&[u8]) -> Result<T, E>,
+    ) -> Result<Option<T>, String> {
+        let cell = self.get(column).trim_ascii();
+        if cell.is_empty() {
+            return Ok(None);
+        }
+        parse(cell).map(Some).or_else(|why| refuse(column, cell, &why).map_or(Ok(None), Err))
+    }
+
+    fn choice<T: Copy>(
+        &self,
+        column: Column,
+        all: &[T],
+        name: impl Fn(T) -> &'static str,
+    ) -> Result<Option<T>, String> {
+        self.parse(column, |cell| {
+            let choices = || all.iter().copied();
+            choices()
+                .find(|&choice| name(choice).as_bytes() == cell)
+                .or_else(|| choices().find(|&choice| same_word(name(choice), &decode(cell))))
+                .ok_or_else(|| {
+                    format!("is none of {}", choices().map(&name).collect::<Vec<_>>().join(", "))
+                })
+        })
+    }
+}
+
+/// The complaint about a cell that did not parse, unless it is a usual word for "no value".
+#[cold]
+fn refuse(column: Column, cell: &[u8], why: &dyn std::fmt::Display) -> Option<String> {
+    const NOTHING: [&str; 9] = ["", "-", "'-", "–", "na", "n/a", "#n/a", "nan", "null"];
+    let text = decode(cell);
+    if NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text.trim())) {
+        return None;
+    }
+    let shown: String = text.chars().take(40).collect();
+    Some(format!("{} {shown:?} {why}", column.name()))
+}
+
+/// Whether two names are the same but for case, spacing and punctuation.
+fn same_word(one: &str, other: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase())
+    }
+    letters(one).eq(letters(other))
+}
+
+/// UTF-8, or else Windows-1252, which is what Excel's plain "CSV" is in much of the world.
+fn decode(cell: &[u8]) -> Cow<'_, str> {
+    match str::from_utf8(cell) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(cell).0,
+    }
+}
+
+/// Takes off the `'` that keeps a spreadsheet from running a cell as a formula.
+fn unguard(text: &str) -> &str {
+    let risky = ['=', '+', '-', '@', '\t', '\r'];
+    text.strip_prefix('\'')
+        .filter(|rest| rest.trim_start_matches('\'').starts_with(risky))
+        .unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests;
