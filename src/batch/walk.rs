@@ -1,0 +1,250 @@
+//! From the paths that a user names to the files to read, in the order of the report.
+
+use std::{
+    fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use super::answer_names::{self, AnswerNames};
+use crate::{
+    format::{Format, Reader},
+    run::{ANSWERS_FOLDER, Manifest, ManifestError, names::path_to_name},
+};
+
+/// The `file` of the levels from standard input.
+const STDIN_NAME: &str = "stdin";
+
+/// What a walk found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Walk {
+    /// The deepest folder that holds every path. Absolute.
+    pub root: PathBuf,
+    /// The paths that were named, but for `-`. Absolute.
+    pub paths: Vec<PathBuf>,
+    /// Sorted by name, which no two share. Whether they hold levels shows when they are read.
+    pub files: Vec<InputFile>,
+    /// What was left out.
+    pub skipped: Skipped,
+}
+
+/// How many entries of the input folders were left out, and why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Files that hold no level.
+    pub without_levels: u64,
+    /// Hidden files and folders.
+    pub hidden: u64,
+    /// Run folders.
+    pub run_folders: u64,
+    /// Links that dangle or loop, pipes, sockets and devices.
+    pub special: u64,
+}
+
+/// A file that may hold levels.
+#[derive(Debug)]
+pub struct InputFile {
+    /// Where to open it.
+    pub path: PathBuf,
+    /// The `file` column.
+    pub name: String,
+    /// How it came to be an input.
+    pub origin: Origin,
+    pub(super) answers: AnswerNames,
+}
+
+/// How a file came to be an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// A regular file that was named.
+    Named,
+    /// A pipe or device that was named. It can be read only once.
+    Stream,
+    /// Standard input, named as `-`.
+    Stdin,
+    /// A regular file in a folder that was named.
+    Walked,
+    /// A folder or entry that the walk could not look into.
+    Unreadable(io::ErrorKind),
+}
+
+/// A named path that cannot be looked at.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {source}", .path.display())]
+pub struct WalkError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+impl InputFile {
+    pub(super) fn new(path: PathBuf, name: String, origin: Origin) -> Self {
+        Self { path, name, origin, answers: AnswerNames::default() }
+    }
+
+    /// Whether it is a fault for the file to hold no level. Otherwise it is merely skipped.
+    pub fn is_named(&self) -> bool {
+        self.origin != Origin::Walked
+    }
+
+    /// Its levels.
+    pub fn open(&self) -> Reader<'static> {
+        struct Failing(io::ErrorKind);
+        impl io::Read for Failing {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(self.0.into())
+            }
+        }
+        match self.origin {
+            Origin::Stdin => Reader::new(io::stdin()),
+            Origin::Unreadable(kind) => Reader::new(Failing(kind)),
+            _ => Reader::open(&self.path),
+        }
+    }
+
+    /// The answer file of one of its levels, with `/`, relative to the `answers` folder. No other
+    /// level of the walk has the same.
+    pub fn answer_name(&self, format: Format, number: u64) -> String {
+        self.answers.of(&self.name, format, number)
+    }
+}
+
+/// Finds the files under `paths`, where `-` is standard input.
+pub fn walk(paths: &[impl AsRef<Path>]) -> Result<Walk, WalkError> {
+    let is_stdin = |path: &Path| path.as_os_str() == "-";
+    let mut named = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_stdin(path)) {
+        let found = fs::metadata(path).and_then(|about| Ok((absolute(path)?, about)));
+        named.push(found.map_err(|source| WalkError { path: path.into(), source })?);
+    }
+    named.sort_by(|a, b| a.0.cmp(&b.0));
+    named.dedup_by(|a, b| a.0 == b.0);
+    let folders = named.iter().map(|(path, about)| match path.parent() {
+        Some(parent) if !about.is_dir() => parent,
+        _ => path,
+    });
+    let root = folders.reduce(common_ancestor).unwrap_or(Path::new("")).to_owned();
+
+    let mut walk = Walk { root, paths: Vec::new(), files: Vec::new(), skipped: Skipped::default() };
+    for (path, about) in named {
+        if about.is_dir() {
+            walk.descend(&path);
+        } else {
+            walk.add(path.clone(), if about.is_file() { Origin::Named } else { Origin::Stream });
+        }
+        walk.paths.push(path);
+    }
+    if paths.iter().any(|path| is_stdin(path.as_ref())) {
+        walk.files.push(InputFile::new("-".into(), STDIN_NAME.into(), Origin::Stdin));
+    }
+    walk.sort();
+    answer_names::assign(&mut walk.files);
+    Ok(walk)
+}
+
+impl Walk {
+    fn add(&mut self, path: PathBuf, origin: Origin) {
+        let name = self.name_of(&path);
+        self.files.push(InputFile::new(path, name, origin));
+    }
+
+    /// A path under the root, as the report spells it.
+    pub(super) fn name_of(&self, path: &Path) -> String {
+        let name = path_to_name(path.strip_prefix(&self.root).unwrap_or(path));
+        if name.is_empty() { ".".into() } else { name }
+    }
+
+    fn descend(&mut self, folder: &Path) {
+        // A folder that was named is read even if a run was written into it.
+        let holds_run = Manifest::load(folder).ok();
+        let is_output = |name: &std::ffi::OsStr| {
+            holds_run.as_ref().is_some_and(|run| {
+                name == ANSWERS_FOLDER || run.other_files.iter().any(|file| name == file.as_str())
+            })
+        };
+        let mut entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.note_failure(error.path().unwrap_or(folder), error.io_error());
+                    continue;
+                }
+            };
+            let kind = entry.file_type();
+            let count = if entry.is_hidden() {
+                &mut self.skipped.hidden
+            } else if (entry.depth() == 1 && is_output(entry.file_name()))
+                || (kind.is_dir() && is_run_folder(entry.path()))
+            {
+                &mut self.skipped.run_folders
+            } else if kind.is_dir() {
+                continue;
+            } else if kind.is_file() {
+                self.add(entry.into_path(), Origin::Walked);
+                continue;
+            } else {
+                &mut self.skipped.special
+            };
+            *count += 1;
+            if kind.is_dir() {
+                entries.skip_current_dir();
+            }
+        }
+    }
+
+    /// A link that leads nowhere is skipped. Anything else may hide levels, so it gets a row.
+    fn note_failure(&mut self, path: &Path, error: Option<&io::Error>) {
+        let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        match error.map(io::Error::kind) {
+            _ if hidden => self.skipped.hidden += 1,
+            Some(kind) if kind == io::ErrorKind::PermissionDenied || !path.is_symlink() => {
+                self.add(path.into(), Origin::Unreadable(kind));
+            }
+            _ => self.skipped.special += 1,
+        }
+    }
+
+    fn sort(&mut self) {
+        let files = &mut self.files;
+        loop {
+            files.sort_unstable_by(|a, b| {
+                a.name.cmp(&b.name).then_with(|| (&a.path, a.origin).cmp(&(&b.path, b.origin)))
+            });
+            files.dedup_by(|a, b| a.name == b.name && a.path == b.path);
+            // Two paths can have one spelling: `%E9` and that byte, or `stdin` and `-`.
+            let Some(at) = files.windows(2).position(|pair| pair[0].name == pair[1].name) else {
+                return;
+            };
+            files[at].name.push('~');
+        }
+    }
+}
+
+fn is_run_folder(folder: &Path) -> bool {
+    use ManifestError::{Damaged, Newer};
+    matches!(Manifest::load(folder), Ok(_) | Err(Newer(..) | Damaged(..)))
+}
+
+/// An absolute path without `..` that keeps the names of links, as far as it can.
+pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let mut result = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            if result.is_symlink() {
+                result = result.canonicalize()?;
+            }
+            result.pop();
+        } else {
+            result.push(part);
+        }
+    }
+    Ok(result)
+}
+
+/// Empty for paths on different drives.
+pub(super) fn common_ancestor<'a>(a: &'a Path, b: &'a Path) -> &'a Path {
+    a.ancestors().find(|ancestor| b.starts_with(ancestor)).unwrap_or(Path::new(""))
+}

@@ -1,0 +1,51 @@
+//! `sokobatch judge`.
+
+use std::io::{self, Write};
+
+use sokobatch::{
+    Verdict,
+    batch::Budget,
+    format::{read_one, write_answer},
+    run::Settings,
+};
+
+use super::{
+    Exit, Failure,
+    output::{BAD, say},
+};
+
+/// Answer one judge input, from standard input to standard output
+///
+/// The input is a line `HEIGHT WIDTH` and the rows of a board. The output is the number of steps of
+/// a shortest solution and then the steps (F up, L down, B left, J right), or NINCS if there is no
+/// solution. There is no time limit.
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> Result<Exit, Failure> {
+    let level =
+        read_one(io::stdin()).map_err(|error| Failure::new(format!("standard input: {error}")))?;
+    let mut settings = Settings::default();
+    settings.time_limit = None;
+    settings.proven_only = true;
+    let budget = Budget::new(&settings, 0)?;
+    let options = budget.options(&settings);
+    options.spare_threads.add(budget.threads - 1);
+
+    let answer = match sokobatch::solve(&level, &options).verdict {
+        Verdict::Optimal(solution) => write_answer(Some(&solution)),
+        Verdict::Unsolvable(_) => write_answer(None),
+        Verdict::Faulty(fault) => {
+            return Err(Failure::new(format!("the solution found fails its replay: {fault}")));
+        }
+        _ => {
+            let limit = bytesize::ByteSize(budget.memory_limit);
+            say!("{BAD}no answer:{BAD:#} the search needs more than {limit} of memory");
+            return Ok(Exit::Findings);
+        }
+    };
+    let mut out = io::stdout().lock();
+    out.write_all(answer.as_bytes())?;
+    out.flush()?;
+    Ok(Exit::Good)
+}

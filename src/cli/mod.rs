@@ -1,0 +1,81 @@
+//! Arguments, messages and exit statuses: one module for each command.
+#![allow(dead_code)]
+
+mod compare;
+mod exit;
+mod judge;
+mod limits;
+mod output;
+mod report;
+mod show;
+mod solve;
+mod verify;
+
+use std::{
+    io::{self, IsTerminal},
+    process::ExitCode,
+};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use exit::{Exit, Failure};
+
+const EXAMPLES: &str = "\
+Examples:
+  sokobatch solve levels               Solve a folder into results/latest
+  sokobatch judge < board.in           Answer one judge input
+  sokobatch compare old/ new/          Check a run against an earlier one
+
+Exit status:
+  0      All good
+  1      Finished, but a level has no answer, an answer is wrong, or there is a regression
+  2      Could not do the job
+  128+N  Stopped by signal N";
+
+/// Solves whole collections of Sokoban levels, with proven shortest answers.
+///
+/// Without a command, and with standard input redirected, it acts as `sokobatch judge`.
+#[derive(Debug, Parser)]
+#[command(name = "sokobatch", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Judge(judge::Args),
+    Verify(verify::Args),
+    Compare(compare::Args),
+    Report(report::Args),
+    Show(show::Args),
+}
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Judge(args)) => judge::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Compare(args)) => compare::run(args),
+        Some(Command::Report(args)) => report::run(args),
+        Some(Command::Show(args)) => show::run(args),
+        None if io::stdin().is_terminal() => {
+            output::say!("{}", Cli::command().render_help().ansi());
+            return ExitCode::from(exit::FAILED);
+        }
+        None => judge::run(judge::Args {}),
+    };
+    exit::conclude(result)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arguments_are_consistent() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,219 @@
+//! `run.json`: what a run folder holds, and how it was made.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{MANIFEST_FILE, Record, STDIN_FILE, Settings, Status, names::name_to_path};
+
+const PROGRAM: &str = "sokobatch";
+
+/// The content of `run.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// Of the run folder's layout.
+    pub format_version: u32,
+    /// Always `sokobatch`, which tells our run folders from other folders.
+    program: String,
+    /// Of the program that wrote the run.
+    pub program_version: String,
+    /// Whether every level has its row in `report.csv`.
+    pub finished: bool,
+    /// When the run began, in RFC 3339 form and UTC.
+    pub started: String,
+    /// Where the levels came from.
+    pub inputs: Inputs,
+    /// What was asked.
+    pub settings: Settings,
+    /// Where it ran.
+    pub machine: Machine,
+    /// Sums over the report.
+    pub totals: Totals,
+    /// The files that belong to the run besides the report, the manifest and the answers.
+    #[serde(default)]
+    pub(crate) other_files: Vec<String>,
+}
+
+/// Where the levels of a run came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The absolute path of the folder that the `file` column is relative to.
+    pub root: String,
+    /// The same folder as seen from the run folder, for when both have moved.
+    pub root_from_run: Option<String>,
+    /// The files and folders that were named, relative to the root.
+    pub paths: Vec<String>,
+    /// The `file` of the levels from standard input, of which the run folder keeps a copy.
+    pub stdin: Option<String>,
+}
+
+/// The machine of a run, and how much of it the run could use.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Machine {
+    /// Such as `linux`.
+    pub os: String,
+    /// Such as `x86_64`.
+    pub arch: String,
+    /// The processor's name; may be empty.
+    pub cpu: String,
+    /// The cores that the process was allowed.
+    pub cores: usize,
+    /// The memory that the machine or container allowed, if known.
+    pub memory_bytes: Option<u64>,
+    /// The threads in use.
+    pub threads: usize,
+    /// The memory limit in force.
+    pub memory_limit_bytes: u64,
+}
+
+/// Sums over the rows of a report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Totals {
+    /// The number of rows.
+    pub levels: u64,
+    statuses: BTreeMap<String, u64>,
+    /// Of all solutions.
+    pub moves: u64,
+    /// Of all solutions.
+    pub pushes: u64,
+    /// Of all searches.
+    pub nodes: u64,
+    /// The sum of the levels' times.
+    pub search_microseconds: u64,
+    /// Wall-clock time, over all sittings of a resumed run.
+    pub wall_seconds: f64,
+}
+
+impl Totals {
+    /// The number of rows with this status.
+    pub fn count(&self, status: Status) -> u64 {
+        self.statuses.get(status.name()).copied().unwrap_or(0)
+    }
+
+    /// The number of levels with a solution, or a proof that there is none.
+    pub fn answered(&self) -> u64 {
+        Status::ALL.iter().filter(|status| status.is_answered()).map(|&s| self.count(s)).sum()
+    }
+
+    pub(crate) fn add(&mut self, record: &Record) {
+        self.levels += 1;
+        match self.statuses.get_mut(record.status.name()) {
+            Some(count) => *count += 1,
+            None => drop(self.statuses.insert(record.status.name().into(), 1)),
+        }
+        let micros = record.time.map(|time| time.as_micros() as u64);
+        for (sum, value) in [
+            (&mut self.moves, record.moves),
+            (&mut self.pushes, record.pushes),
+            (&mut self.nodes, record.nodes),
+            (&mut self.search_microseconds, micros),
+        ] {
+            *sum = sum.saturating_add(value.unwrap_or(0));
+        }
+    }
+}
+
+/// Why a `run.json` cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ManifestError {
+    /// There is no such file.
+    #[error("{} does not exist, so this is not a run folder", .0.display())]
+    Missing(PathBuf),
+    /// The file cannot be read.
+    #[error("cannot read {}: {}", .0.display(), .1)]
+    Io(PathBuf, #[source] io::Error),
+    /// The file is not one of ours.
+    #[error("{} was not written by sokobatch", .0.display())]
+    Foreign(PathBuf),
+    /// The file has this format version, from a later release.
+    #[error(
+        "{} has format version {}, but this sokobatch reads up to version {newest}: upgrade it",
+        .0.display(), .1, newest = Manifest::FORMAT_VERSION
+    )]
+    Newer(PathBuf, u64),
+    /// The file is ours, but a part of it makes no sense.
+    #[error("{} is damaged: {}", .0.display(), .1)]
+    Damaged(PathBuf, String),
+}
+
+impl Manifest {
+    /// The format version that this release writes, and the newest that it reads.
+    pub const FORMAT_VERSION: u32 = 1;
+
+    /// The manifest of a run that begins now.
+    pub(crate) fn new(inputs: Inputs, settings: Settings, machine: Machine) -> Self {
+        Self {
+            format_version: Self::FORMAT_VERSION,
+            program: PROGRAM.into(),
+            program_version: env!("CARGO_PKG_VERSION").into(),
+            finished: false,
+            started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+            inputs,
+            settings,
+            machine,
+            totals: Totals::default(),
+            other_files: Vec::new(),
+        }
+    }
+
+    /// Reads the `run.json` in a run folder.
+    pub fn load(run: impl AsRef<Path>) -> Result<Self, ManifestError> {
+        Self::load_file(run.as_ref().join(MANIFEST_FILE))
+    }
+
+    pub(crate) fn load_file(path: PathBuf) -> Result<Self, ManifestError> {
+        const MOST_BYTES: u64 = 64 << 20;
+        let read = fs::metadata(&path).and_then(|about| {
+            if about.is_file() && about.len() <= MOST_BYTES { fs::read(&path) } else { Ok(vec![]) }
+        });
+        let bytes = match read {
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Err(ManifestError::Missing(path));
+            }
+            Err(error) => return Err(ManifestError::Io(path, error)),
+        };
+        let json: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
+        if json["program"] != PROGRAM {
+            return Err(ManifestError::Foreign(path));
+        }
+        match json["format_version"].as_u64() {
+            Some(version) if version > Self::FORMAT_VERSION.into() => {
+                Err(ManifestError::Newer(path, version))
+            }
+            _ => Self::deserialize(json)
+                .map_err(|error| ManifestError::Damaged(path, error.to_string())),
+        }
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("a manifest has only text for keys") + "\n"
+    }
+
+    /// Where to read the `file` of a row again, given the run folder's present path. Check what is
+    /// found there by fingerprint.
+    pub fn locate(&self, run: impl AsRef<Path>, file: &str) -> PathBuf {
+        let Inputs { root, root_from_run, stdin, .. } = &self.inputs;
+        if stdin.as_deref() == Some(file) {
+            return run.as_ref().join(STDIN_FILE);
+        }
+        let recorded = name_to_path(&name_to_path(Path::new(""), root), file);
+        if recorded.exists() {
+            return recorded;
+        }
+        let moved = root_from_run.iter().map(|root| name_to_path(run.as_ref(), root));
+        moved.map(|root| name_to_path(&root, file)).find(|path| path.exists()).unwrap_or(recorded)
+    }
+}

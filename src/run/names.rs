@@ -1,0 +1,53 @@
+//! Paths as the text that reports and manifests hold, and back.
+
+use std::{
+    fmt::Write,
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+};
+
+/// `path` with `/` between its parts, and `%XX` for each byte that is not UTF-8.
+pub(crate) fn path_to_name(path: &Path) -> String {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let mut name = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        name.push_str(chunk.valid());
+        for byte in chunk.invalid() {
+            let _ = write!(name, "%{byte:02X}");
+        }
+    }
+    if MAIN_SEPARATOR == '/' { name } else { name.replace(MAIN_SEPARATOR, "/") }
+}
+
+/// Undoes [`path_to_name`] for a name under `folder`. A file that is really so called wins.
+pub(crate) fn name_to_path(folder: &Path, name: &str) -> PathBuf {
+    let literal = folder.join(name);
+    #[cfg(unix)]
+    if name.contains('%') && !literal.exists() {
+        use std::{ffi::OsString, os::unix::ffi::OsStringExt};
+
+        let mut parts = name.split('%');
+        let mut bytes = Vec::from(parts.next().unwrap_or_default());
+        for part in parts {
+            match part.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+                Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
+                _ => bytes.extend([b'%'].into_iter().chain(part.bytes())),
+            }
+        }
+        return folder.join(OsString::from_vec(bytes));
+    }
+    literal
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    use super::*;
+
+    #[test]
+    fn bytes_that_are_not_text_come_back() {
+        let path = Path::new(OsStr::from_bytes(b"100%20/caf\xe9 \xc5\x91%"));
+        assert_eq!(path_to_name(path), "100%20/caf%E9 ő%");
+        assert_eq!(name_to_path(Path::new(""), &path_to_name(path)), path);
+    }
+}

@@ -1,0 +1,90 @@
+//! What the tests of the binary share. Include it with `#[path = "../common/mod.rs"] mod common;`.
+#![allow(dead_code)]
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use assert_cmd::{Command, assert::Assert};
+
+/// The board of the problem statement, as a judge input: 12 moves.
+pub const STATEMENT: &str = "6 7\n#######\n#@#.###\n#  *  #\n#  $  #\n#     #\n#######\n";
+/// 20 moves with 6 pushes, or 4 pushes in 22 moves.
+pub const DETOUR: &str = "#######\n# .   #\n# #   #\n#   $ #\n# @ # #\n#######\n";
+/// One move.
+pub const ONE_PUSH: &str = "#####\n#@$.#\n#####\n";
+/// No solution.
+pub const CORNERED: &str = "#####\n#$ @#\n#  .#\n#####\n";
+/// Not playable.
+pub const NO_PLAYER: &str = "#####\n# $.#\n#####\n";
+
+/// A row of a CSV file, by column name.
+pub type Row = BTreeMap<String, String>;
+
+/// A temporary folder in which the binary runs.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("sokobatch-").tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, and the folders above it.
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        let path = self.path(name);
+        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    }
+
+    /// The binary with these blank-separated arguments, for a test that must spawn it.
+    pub fn process(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sokobatch"));
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// The binary with these blank-separated arguments.
+    pub fn command(&self, arguments: &str) -> Command {
+        Command::from_std(self.process(arguments))
+    }
+
+    /// Runs the binary to its end: `sandbox.run("solve pack.xsb -o run").code(0)`.
+    pub fn run(&self, arguments: &str) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    /// The rows of a CSV file.
+    pub fn rows(&self, name: impl AsRef<Path>) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
+    }
+}
+
+/// Boards as one pack.
+pub fn pack(boards: &[&str]) -> String {
+    boards.join("\n")
+}
+
+/// A corridor whose shortest solution has this many moves, from 1 to 1,000.
+pub fn corridor(moves: usize) -> String {
+    let wall = "#".repeat(moves + 4);
+    format!("{wall}\n#@{}$.#\n{wall}\n", " ".repeat(moves - 1))
+}
+
+/// A file of the repository.
+pub fn in_repository(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
