@@ -41,6 +41,18 @@ impl Entry {
         let (title, solutions) = (String::new(), Vec::new());
         Self { format, number: 0, line, title, level, solutions, warning: None }
     }
+
+    /// Keeps the first warning only, so that a hostile file cannot pile them up.
+    pub(super) fn warn(&mut self, line: u64, warning: &str) {
+        self.warning.get_or_insert_with(|| format!("line {line}: {warning}"));
+    }
+}
+
+/// The part of `text` that is kept as a title.
+pub(super) fn title_of(text: &str) -> &str {
+    const MAX_BYTES: usize = 4096;
+    let text = text.trim_start();
+    text[..text.floor_char_boundary(MAX_BYTES)].trim_end()
 }
 
 /// Moves that a level file offers as a solution. They can be wrong: [`replay`](crate::replay())

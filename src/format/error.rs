@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::MAX_FILE;
+use super::{MAX_FILE, run_length::RunLengthError};
 use crate::{Level, LevelError};
 
 /// Why a file yields no levels, or no more of them.
@@ -39,6 +39,12 @@ pub enum ReadError {
     },
 }
 
+impl ReadError {
+    pub(super) fn damaged(line: u64, cause: impl Into<String>) -> Self {
+        Self::Damaged { line, cause: cause.into() }
+    }
+}
+
 /// Why a board in a file is not playable. It displays as the line and the cause, in words for
 /// the level's author.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,4 +67,37 @@ pub(super) enum Cause {
     Level(#[from] LevelError),
     #[error("the board is over the limit of {} cells a side", Level::MAX_SIDE)]
     TooLarge,
+    #[error("{symbol:?} in column {column} is not a Sokoban symbol")]
+    Stray { symbol: char, column: usize },
+    #[error("the tab in column {column} could stand for any number of cells: use spaces")]
+    Tab { column: usize },
+    #[error(transparent)]
+    RunLength(RunLengthError),
+    #[error("the header gives a height of {height}, but the rows end here, after {found}{}",
+        swap_hint(*.swapped))]
+    TooFewRows { height: usize, found: usize, swapped: bool },
+    #[error("the header gives a height of {height}, so this is one row too many")]
+    TooManyRows { height: usize },
+    #[error("the row is {found} wide, but the header gives a width of {width}{}",
+        swap_hint(*.swapped))]
+    LongRow { width: usize, found: usize, swapped: bool },
+    #[error(
+        "the row is {found} wide, but the header gives a width of {width}, \
+        and that leaves a gap in the wall"
+    )]
+    ShortRow { width: usize, found: usize },
+    #[error("the level was only counted")]
+    NotBuilt,
+}
+
+impl Cause {
+    /// For a character that has no meaning in a board, at an offset into its row.
+    pub fn stray(symbol: char, offset: usize) -> Self {
+        let column = offset + 1;
+        if symbol == '\t' { Self::Tab { column } } else { Self::Stray { symbol, column } }
+    }
+}
+
+fn swap_hint(swapped: bool) -> &'static str {
+    if swapped { " (the height comes first, then the width)" } else { "" }
 }

@@ -24,6 +24,10 @@ enum Fault {
 /// Reads LURD moves in any case, with blanks, line breaks and run lengths such as `3r2(ul)`.
 /// The `*` with which some programs mark the current position is skipped.
 pub fn parse_lurd(text: &str) -> Result<Vec<Direction>, LurdError> {
+    parse_at_most(text, MAX_STEPS)
+}
+
+pub(super) fn parse_at_most(text: &str, steps: usize) -> Result<Vec<Direction>, LurdError> {
     let mut packed = Vec::with_capacity(text.len());
     for symbol in text.chars().filter(|&symbol| !symbol.is_whitespace() && symbol != '*') {
         if Direction::from_lurd(symbol).is_none() && !matches!(symbol, '0'..='9' | '(' | ')') {
@@ -32,7 +36,7 @@ pub fn parse_lurd(text: &str) -> Result<Vec<Direction>, LurdError> {
         packed.push(symbol as u8);
     }
     let mut letters = Vec::new();
-    expand(&packed, MAX_STEPS, &mut letters).map_err(|error| match error {
+    expand(&packed, steps, &mut letters).map_err(|error| match error {
         RunLengthError::TooLong => LurdError(Fault::TooLong),
         other => LurdError(Fault::RunLength(other)),
     })?;

@@ -15,14 +15,22 @@
 //! ```
 
 mod answer;
+mod board;
+mod decode;
 mod entry;
 mod error;
+mod judge;
+mod lines;
 mod lurd;
+mod notes;
 mod reader;
+mod row;
 mod run_length;
+mod slc;
 #[doc(hidden)]
 pub mod text;
 mod write;
+mod xsb;
 
 pub use answer::{Answer, AnswerError, parse_answer, write_answer};
 pub use entry::{Entry, Format, StoredSolution};
@@ -33,5 +41,7 @@ pub use write::{write_judge, write_sok};
 
 /// The most bytes in one file.
 const MAX_FILE: u64 = 1 << 30;
+/// The most bytes of one line, or of one tag or text in XML.
+const MAX_LINE: usize = 16 << 20;
 /// The most steps in one solution.
 const MAX_STEPS: usize = 10_000_000;

@@ -1,8 +1,18 @@
 //! Tells a file's format and streams its levels.
 
-use std::{fs::File, io::Read, marker::PhantomData, path::Path};
+use std::{fmt, fs::File, io::Read, iter::FusedIterator, path::Path};
 
-use super::{Entry, Format, InvalidLevel, ReadError};
+use super::{
+    Entry, InvalidLevel, MAX_FILE, ReadError,
+    board::Board,
+    decode::Window,
+    error::Cause,
+    judge::{self, Header},
+    lines::Lines,
+    row::Shape,
+    slc::{Collection, is_collection},
+    xsb::Pack,
+};
 use crate::Level;
 
 /// The levels of one file, in order, in bounded memory.
@@ -10,50 +20,119 @@ use crate::Level;
 /// It yields at least one item. An error is always the last, and may follow sound levels. A file
 /// without levels yields just [`ReadError::NoLevel`].
 pub struct Reader<'a> {
-    items: std::vec::IntoIter<Result<Entry, ReadError>>,
-    source: PhantomData<&'a ()>,
+    state: State<'a>,
+    levels: u64,
+}
+
+enum State<'a> {
+    Pack(Box<Pack<'a>>),
+    Collection(Box<Collection<'a>>),
+    Last(Result<Entry, ReadError>),
+    Ended,
+}
+
+/// How much of each level is wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Depth {
+    Count,
+    Full,
+}
+
+impl Depth {
+    pub fn level(self, board: &Board, line: u64) -> Result<Level, InvalidLevel> {
+        match self {
+            Self::Count => Err(InvalidLevel { line, cause: Cause::NotBuilt }),
+            Self::Full => board.level(line),
+        }
+    }
 }
 
 impl<'a> Reader<'a> {
     /// Reads a file. If it cannot be opened, that is the first item.
     pub fn open(path: impl AsRef<Path>) -> Self {
-        match File::open(path) {
-            Ok(file) => Self::new(file),
-            Err(error) => Self { items: vec![Err(error.into())].into_iter(), source: PhantomData },
-        }
+        Self::open_to(path.as_ref(), Depth::Full)
     }
 
     /// Reads any stream, such as standard input. It needs no buffering.
-    pub fn new(mut source: impl Read + Send + 'a) -> Self {
-        let (mut bytes, mut items, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-        let read = source.read_to_end(&mut bytes);
-        let text = String::from_utf8_lossy(&bytes);
-        let header = text.lines().next().unwrap_or("").split(' ').map(str::parse::<u32>);
-        let format = if header.flatten().count() == 2 { Format::Judge } else { Format::Xsb };
-        for (line, row) in (1..).zip(text.lines().chain([""])) {
-            if row.trim_start().starts_with('#') && row.ends_with('#') {
-                rows.push(row);
-            } else if !rows.is_empty() {
-                let line = line - rows.len() as u64;
-                let level = Level::from_rows(&std::mem::take(&mut rows));
-                let level = level.map_err(|error| InvalidLevel { line, cause: error.into() });
-                let number = items.len() as u64 + 1;
-                items.push(Ok(Entry { number, ..Entry::new(format, line, level) }));
-            }
-        }
-        items.extend(read.err().map(|error| Err(error.into())));
-        if items.is_empty() {
-            items.push(Err(ReadError::NoLevel));
-        }
-        Self { items: items.into_iter(), source: PhantomData }
+    pub fn new(source: impl Read + Send + 'a) -> Self {
+        Self::starting(State::new(Box::new(source), 0, Depth::Full))
     }
+
+    fn open_to(path: &Path, depth: Depth) -> Self {
+        Self::starting(File::open(path).map_err(ReadError::from).and_then(|file| {
+            let size = file.metadata()?.len();
+            State::new(Box::new(file), size, depth)
+        }))
+    }
+
+    fn starting(state: Result<State<'a>, ReadError>) -> Self {
+        Self { state: state.unwrap_or_else(|error| State::Last(Err(error))), levels: 0 }
+    }
+}
+
+impl<'a> State<'a> {
+    /// Tells the format. `size` is 0 if it is not known.
+    fn new(source: Box<dyn Read + Send + 'a>, size: u64, depth: Depth) -> Result<Self, ReadError> {
+        let window = Window::new(source)?;
+        let head = window.text();
+        let (collection, binary) = (is_collection(head), is_binary(head));
+        // A film is no level file, however large. Zeros could be one that is damaged.
+        if size > MAX_FILE && (!binary || head.bytes().all(|byte| byte == 0)) {
+            return Err(ReadError::TooLarge);
+        } else if collection {
+            return Ok(Self::Collection(Box::new(Collection::new(window, depth))));
+        } else if binary {
+            return Err(ReadError::NoLevel);
+        }
+        let mut lines = Lines::new(window);
+        Ok(match Header::find(&mut lines)? {
+            Some(header) => Self::Last(judge::read(lines, header)),
+            None => Self::Pack(Box::new(Pack::new(lines, depth))),
+        })
+    }
+}
+
+/// Whether a file that starts with `head` is thick with control characters. One that has a row of
+/// walls before the first of them is a level file that was damaged, and worth reading.
+fn is_binary(head: &str) -> bool {
+    if memchr::memchr(0, head.as_bytes()).is_none() {
+        return false;
+    }
+    let control = |c: char| c.is_ascii_control() && !"\t\n\x0c\x1a".contains(c);
+    let text = head.split(control).next().unwrap_or(head);
+    32 * head.matches(control).count() > head.len()
+        && !text.lines().any(|line| line.len() >= 3 && Shape::of(line).0 == Shape::Row)
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.items.next()
+        let next = match &mut self.state {
+            State::Pack(pack) => match pack.next() {
+                Ok(None) if self.levels == 0 => pack.near_miss().map_or(Ok(None), Err),
+                next => next,
+            },
+            State::Collection(collection) => collection.next(),
+            state => match std::mem::replace(state, State::Ended) {
+                State::Last(item) => item.map(Some),
+                _ => return None,
+            },
+        };
+        if let Ok(Some(entry)) = next {
+            self.levels += 1;
+            return Some(Ok(Entry { number: self.levels, ..entry }));
+        }
+        self.state = State::Ended;
+        next.err().or((self.levels == 0).then_some(ReadError::NoLevel)).map(Err)
+    }
+}
+
+impl FusedIterator for Reader<'_> {}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("levels", &self.levels).finish_non_exhaustive()
     }
 }
 
@@ -76,6 +155,7 @@ pub fn read_one(source: impl Read + Send) -> Result<Level, ReadError> {
 /// with, if any. Quicker than reading them, since it builds no boards.
 pub fn count_levels(path: impl AsRef<Path>) -> (u64, Option<ReadError>) {
     let mut count = 0;
-    let error = Reader::open(path).find_map(|item| item.map(|_| count += 1).err());
+    let error = Reader::open_to(path.as_ref(), Depth::Count)
+        .find_map(|item| item.map(|_| count += 1).err());
     (count, error)
 }

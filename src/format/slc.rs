@@ -1,0 +1,191 @@
+//! SLC collections: `SokobanLevels` > `LevelCollection` > `Level` > one `L` per row.
+//!
+//! Only the five predefined entities and character references are resolved, so a file can neither
+//! reach outside itself nor grow.
+
+use std::io::{self, BufRead, Read};
+
+use quick_xml::{
+    escape::{resolve_xml_entity, unescape},
+    events::{BytesStart, Event},
+};
+
+use super::{
+    Entry, Format, MAX_LINE, ReadError, board::Board, decode::Window, entry::title_of,
+    reader::Depth, row::Symbols,
+};
+
+/// How deeply elements may nest.
+const MAX_NESTING: usize = 64;
+
+/// Whether a file that starts with `head` is a collection, or what is left of one.
+pub(super) fn is_collection(head: &str) -> bool {
+    let head = head.trim_start();
+    if !head.starts_with('<') {
+        return false;
+    }
+    let mut xml = quick_xml::Reader::from_str(head);
+    loop {
+        match xml.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                return is(&tag, "SokobanLevels") || is(&tag, "LevelCollection");
+            }
+            Ok(Event::Eof) | Err(_) => return head.starts_with("<?xml"),
+            Ok(_) => {}
+        }
+    }
+}
+
+fn is(tag: &BytesStart<'_>, name: &str) -> bool {
+    tag.local_name().into_inner().eq_ignore_ascii_case(name)
+}
+
+/// Streams the levels of a collection.
+pub(super) struct Collection<'a> {
+    xml: quick_xml::Reader<Source<'a>>,
+    depth: Depth,
+    event: Vec<u8>,
+    /// How many elements are open.
+    nesting: usize,
+    has_root: bool,
+    board: Board,
+    row: String,
+}
+
+/// An element that is being read.
+#[derive(Clone, Copy)]
+struct Open {
+    line: u64,
+    nesting: usize,
+}
+
+impl<'a> Collection<'a> {
+    pub fn new(window: Window<'a>, depth: Depth) -> Self {
+        let source = Source { window, taken: 0, line: 1, event_bytes: 0, error: None };
+        let mut xml = quick_xml::Reader::from_reader(source);
+        xml.config_mut().allow_dangling_amp = true;
+        xml.config_mut().expand_empty_elements = true;
+        let (event, board, row) = Default::default();
+        Self { xml, depth, event, nesting: 0, has_root: false, board, row }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Entry>, ReadError> {
+        let (mut level, mut row, mut title) = (None::<Open>, None::<Open>, String::new());
+        loop {
+            self.event.clear();
+            self.xml.get_mut().event_bytes = 0;
+            let line = self.xml.get_ref().line;
+            let event = self.xml.read_event_into(&mut self.event).map_err(|error| {
+                let cause = || ReadError::damaged(line, format!("the XML is damaged: {error}"));
+                self.xml.get_mut().error.take().unwrap_or_else(cause)
+            })?;
+            let misplaced = |what| Err(ReadError::damaged(line, what));
+            let in_row = row.is_some() && self.row.len() < MAX_LINE;
+            match event {
+                Event::Start(tag) => {
+                    self.nesting += 1;
+                    self.has_root = true;
+                    let open = Some(Open { line, nesting: self.nesting });
+                    if self.nesting > MAX_NESTING {
+                        return misplaced("the XML is nested beyond the limit of 64 elements");
+                    } else if row.is_some() {
+                        return misplaced("the XML is damaged: a row holds an element");
+                    } else if is(&tag, "L") {
+                        if level.is_none() {
+                            return misplaced("the XML is damaged: a row is outside any <Level>");
+                        }
+                        row = open;
+                        self.row.clear();
+                    } else if is(&tag, "Level") {
+                        if level.is_some() {
+                            return misplaced("the XML is damaged: the last <Level> is not closed");
+                        }
+                        (level, title) = (open, id(&tag));
+                        self.board.clear();
+                    }
+                }
+                Event::End(_) => {
+                    let closed = self.nesting;
+                    self.nesting = closed.saturating_sub(1);
+                    if let Some(Open { line, .. }) = row.take() {
+                        let text = self.row.trim_end();
+                        self.board.push(line, text, Symbols::of(text.as_bytes()), false);
+                    } else if let Some(Open { line, .. }) = level.filter(|l| l.nesting == closed) {
+                        let level = self.depth.level(&self.board, line);
+                        return Ok(Some(Entry { title, ..Entry::new(Format::Slc, line, level) }));
+                    }
+                }
+                Event::Text(text) if in_row => self.row.push_str(&text),
+                Event::CData(text) if in_row => self.row.push_str(&text),
+                Event::GeneralRef(name) if in_row => match name.resolve_char_ref() {
+                    Ok(Some('\u{a0}')) => self.row.push(' '),
+                    Ok(Some(symbol)) => self.row.push(symbol),
+                    _ => self.row.push_str(resolve_xml_entity(&name).unwrap_or("&")),
+                },
+                Event::Eof if self.nesting == 0 && self.has_root => return Ok(None),
+                Event::Eof => return misplaced("the XML is damaged: the file is cut short"),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The `Id` of a level. One with an unknown entity is kept as it is written.
+fn id(tag: &BytesStart<'_>) -> String {
+    let mut attributes = tag.html_attributes();
+    let mut attributes = attributes.with_checks(false).map_while(Result::ok);
+    let id = attributes.find(|attribute| attribute.key.into_inner().eq_ignore_ascii_case("Id"));
+    id.map_or_else(String::new, |id| {
+        title_of(unescape(&id.value).as_deref().unwrap_or(&id.value)).to_owned()
+    })
+}
+
+/// Feeds the XML parser, counts its lines, and stops it from hoarding one endless tag or text.
+struct Source<'a> {
+    window: Window<'a>,
+    /// How much of the window the parser has taken. It may stop inside a character.
+    taken: usize,
+    line: u64,
+    event_bytes: usize,
+    /// The reason behind the last I/O error.
+    error: Option<ReadError>,
+}
+
+impl Source<'_> {
+    fn refill(&mut self) -> Result<(), ReadError> {
+        if self.event_bytes > MAX_LINE {
+            let cause = format!("a tag or text is over the limit of {} MiB", MAX_LINE >> 20);
+            return Err(ReadError::damaged(self.line, cause));
+        }
+        self.window.consume(std::mem::take(&mut self.taken));
+        while self.window.text().is_empty() && self.window.extend()? {}
+        Ok(())
+    }
+}
+
+impl BufRead for Source<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.taken == self.window.text().len()
+            && let Err(error) = self.refill()
+        {
+            self.error = Some(error);
+            return Err(io::ErrorKind::Other.into());
+        }
+        Ok(&self.window.text().as_bytes()[self.taken..])
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        let taken = &self.window.text().as_bytes()[self.taken..][..bytes];
+        self.line += taken.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        self.taken += bytes;
+        self.event_bytes += bytes;
+    }
+}
+
+impl Read for Source<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.fill_buf()?.read(out)?;
+        self.consume(bytes);
+        Ok(bytes)
+    }
+}
