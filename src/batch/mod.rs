@@ -1,13 +1,178 @@
 //! Solves files and folders of levels in parallel, into a run folder.
-#![allow(dead_code)]
+//!
+//! ```
+//! use sokobatch::{batch::Batch, run::Status};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let pack = folder.path().join("pack.xsb");
+//! std::fs::write(&pack, "#####\n#@$.#\n#####\n")?;
+//!
+//! let mut batch = Batch::new([pack], folder.path().join("run"));
+//! batch.settings.node_limit = Some(1_000_000);
+//! let summary = batch.run()?;
+//! assert_eq!(summary.manifest.totals.count(Status::Optimal), 1);
+//! assert_eq!(std::fs::read_to_string(batch.out.join("answers/pack.xsb/1.out"))?, "1\nJ\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod answer_names;
+mod attempt;
 mod budget;
+mod count;
+mod crew;
 mod machine;
+mod prepare;
+mod sink;
+mod source;
+mod supervise;
 mod walk;
 
+use std::{
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
 #[doc(hidden)]
-pub use budget::{Budget, BudgetError};
-pub use walk::Skipped;
+pub use budget::Budget;
+pub use budget::BudgetError;
 #[doc(hidden)]
-pub use walk::{InputFile, Origin, Walk, WalkError, walk};
+pub use walk::{InputFile, Origin, Walk, walk};
+pub use walk::{Skipped, WalkError};
+
+use crate::{
+    Cancel,
+    run::{FolderError, Manifest, Record, Settings, Totals},
+};
+
+/// What to solve, how, and where to put the results.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// Files and folders. `-` is standard input.
+    pub paths: Vec<PathBuf>,
+    /// The run folder. A finished run in it is replaced.
+    pub out: PathBuf,
+    /// The objective and the limits.
+    pub settings: Settings,
+    /// What to do about an unfinished run in the run folder.
+    pub if_unfinished: IfUnfinished,
+    /// Stops the run within a second, and leaves it ready to be resumed.
+    pub cancel: Cancel,
+    /// Files that the caller will add to the run folder, and that go when the run is replaced.
+    #[doc(hidden)]
+    pub other_files: Vec<String>,
+}
+
+/// What a [`Batch`] does about an unfinished run in its folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IfUnfinished {
+    /// Fail, and leave it as it is.
+    #[default]
+    Refuse,
+    /// Solve only the levels that it lacks, or that have changed. The same goes for a finished run
+    /// with the same settings.
+    Resume,
+    /// Throw it away.
+    Discard,
+}
+
+/// How far a run has got.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Sums over the rows so far.
+    pub totals: Totals,
+    /// How many of those rows come from an earlier sitting.
+    pub resumed: u64,
+    /// How many rows there will be, once that is known. It never is for standard input.
+    pub expected: Option<u64>,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The totals, and whether the run finished or was cancelled.
+    pub manifest: Manifest,
+    /// The wall-clock time of this sitting.
+    pub elapsed: Duration,
+    /// How many rows come from an earlier sitting.
+    pub resumed: u64,
+    /// How many levels could be searched at once: fewer than the threads if memory is short.
+    pub workers: usize,
+    /// What the input folders held besides levels.
+    pub skipped: Skipped,
+    /// The rows of the few levels that took longest, slowest first.
+    pub slowest: Vec<Record>,
+    /// The first few `invalid` and `error` rows.
+    pub problems: Vec<Record>,
+}
+
+/// Why a batch could not do its job.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BatchError {
+    /// A path does not exist, or cannot be looked at.
+    #[error(transparent)]
+    Input(#[from] WalkError),
+    /// No file holds a level, or none that [`Settings::levels`] chooses.
+    #[error("no levels found")]
+    NoLevels(Skipped),
+    /// The run folder lies inside an input folder and holds this level file, which later walks
+    /// would skip along with it.
+    #[error(
+        "the run folder holds the input {}, which later runs would skip: choose another --out",
+        .0.display()
+    )]
+    LevelsInRunFolder(PathBuf),
+    /// The memory limit is too small.
+    #[error(transparent)]
+    Budget(#[from] BudgetError),
+    /// The run folder cannot be used. Nothing was solved.
+    #[error(transparent)]
+    Folder(#[from] FolderError),
+    /// The run had to stop part of the way. What was saved can be resumed.
+    #[error(transparent)]
+    Stopped(FolderError),
+    /// The threads could not be started, or one of them failed.
+    #[error("cannot run the threads: {0}")]
+    Threads(String),
+}
+
+impl Batch {
+    /// A batch with the default settings.
+    pub fn new(paths: impl IntoIterator<Item: Into<PathBuf>>, out: impl Into<PathBuf>) -> Self {
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            out: out.into(),
+            settings: Settings::default(),
+            if_unfinished: IfUnfinished::default(),
+            cancel: Cancel::default(),
+            other_files: Vec::new(),
+        }
+    }
+
+    /// Solves the levels. A level that is invalid, or that fails, costs only its own row.
+    pub fn run(&self) -> Result<Summary, BatchError> {
+        supervise::run(self, crate::Solver::solve, None)
+    }
+
+    /// Like [`run`](Self::run), but calls `watch` on this thread about ten times a second. To tell
+    /// how many rows to expect, it reads the inputs a second time in the background.
+    pub fn run_with_progress(
+        &self,
+        mut watch: impl FnMut(&Progress),
+    ) -> Result<Summary, BatchError> {
+        supervise::run(self, crate::Solver::solve, Some(&mut watch))
+    }
+}
+
+/// A thread that panics stops the run by other means, so a poisoned lock needs no second report.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;

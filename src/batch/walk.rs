@@ -89,6 +89,11 @@ impl InputFile {
         self.origin != Origin::Walked
     }
 
+    /// Whether it can be read only once, and may keep its reader waiting.
+    pub(super) fn is_stream(&self) -> bool {
+        matches!(self.origin, Origin::Stream | Origin::Stdin)
+    }
+
     /// Its levels.
     pub fn open(&self) -> Reader<'static> {
         struct Failing(io::ErrorKind);
@@ -145,6 +150,13 @@ pub fn walk(paths: &[impl AsRef<Path>]) -> Result<Walk, WalkError> {
 }
 
 impl Walk {
+    /// About how much memory it holds.
+    pub(super) fn bytes(&self) -> u64 {
+        // The allocator's overhead, and the room that a growing list keeps in hand.
+        const EACH: usize = 2 * size_of::<InputFile>();
+        self.files.iter().map(|file| (EACH + file.path.capacity() + file.name.len()) as u64).sum()
+    }
+
     fn add(&mut self, path: PathBuf, origin: Origin) {
         let name = self.name_of(&path);
         self.files.push(InputFile::new(path, name, origin));

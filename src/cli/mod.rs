@@ -6,9 +6,12 @@ mod exit;
 mod judge;
 mod limits;
 mod output;
+mod progress;
 mod report;
 mod show;
+mod signals;
 mod solve;
+mod summary;
 mod verify;
 
 use std::{

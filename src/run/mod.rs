@@ -1,17 +1,24 @@
 //! The run folder: its report, manifest, journal and answer files.
 
-#![allow(dead_code)]
+pub(crate) mod answers;
+mod error;
+pub(crate) mod folder;
+pub(crate) mod journal;
 mod level_list;
+mod lock;
 mod manifest;
 pub(crate) mod names;
+pub(crate) mod ordered;
 mod read;
 mod record;
+pub(crate) mod row;
 mod settings;
 
+pub use error::FolderError;
+pub(crate) use error::Writing;
 pub use level_list::{LevelList, LevelListError};
 pub use manifest::{Inputs, Machine, Manifest, ManifestError, Totals};
-#[allow(unused_imports)]
-pub use read::*;
+pub use read::{ReportError, ReportReader};
 pub use record::{Record, Status};
 pub use settings::Settings;
 

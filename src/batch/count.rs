@@ -1,0 +1,55 @@
+//! Counts the rows of a run in the background, for the progress bar.
+
+use std::{
+    sync::{Arc, OnceLock},
+    thread,
+};
+
+use super::{InputFile, Origin};
+use crate::{
+    Cancel,
+    format::{ReadError, count_levels},
+    run::LevelList,
+};
+
+/// A count that may still be going on. Dropping it stops the counting.
+pub(super) struct Count {
+    rows: Arc<OnceLock<u64>>,
+    stop: Cancel,
+}
+
+impl Count {
+    pub fn start(files: Arc<[InputFile]>, levels: Option<LevelList>) -> Self {
+        let count = Self { rows: Arc::default(), stop: Cancel::default() };
+        let (rows, stop) = (count.rows.clone(), count.stop.clone());
+        if !files.iter().any(InputFile::is_stream) {
+            // Without the thread the bar merely has no total.
+            let _ = thread::Builder::new().name("count".into()).spawn(move || {
+                let files = files.iter().take_while(|_| !stop.is_cancelled());
+                rows.set(files.map(|file| rows_of(file, levels.as_ref())).sum())
+            });
+        }
+        count
+    }
+
+    pub fn get(&self) -> Option<u64> {
+        self.rows.get().copied()
+    }
+}
+
+impl Drop for Count {
+    fn drop(&mut self) {
+        self.stop.cancel();
+    }
+}
+
+fn rows_of(file: &InputFile, chosen: Option<&LevelList>) -> u64 {
+    if let Origin::Unreadable(_) = file.origin {
+        return 1;
+    }
+    let (levels, error) = count_levels(&file.path);
+    let reaches_end = chosen.is_none_or(|chosen| levels < chosen.last());
+    let is_fault =
+        error.is_some_and(|error| file.is_named() || !matches!(error, ReadError::NoLevel));
+    chosen.map_or(levels, |chosen| chosen.count_among(levels)) + u64::from(is_fault && reaches_end)
+}

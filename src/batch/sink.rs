@@ -1,0 +1,69 @@
+//! Where finished rows go: the journal, the report and the totals.
+
+use std::time::Duration;
+
+use crate::run::{
+    FolderError, Record, Status, Totals,
+    journal::{Journal, is_worth_keeping},
+    ordered::OrderedReport,
+};
+
+const SLOWEST_KEPT: usize = 5;
+const PROBLEMS_KEPT: usize = 10;
+
+pub(super) struct Sink {
+    pub journal: Journal,
+    pub report: OrderedReport,
+    pub tally: Tally,
+}
+
+/// What the progress bar and the summary tell.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub totals: Totals,
+    pub resumed: u64,
+    /// Slowest first.
+    pub slowest: Vec<Record>,
+    /// With their places in the report, and in that order.
+    pub problems: Vec<(u64, Record)>,
+}
+
+impl Sink {
+    /// Takes the record for place `row` of the report, and its encoding.
+    pub fn add(
+        &mut self,
+        row: u64,
+        record: &Record,
+        encoded: &[u8],
+        recalled: bool,
+    ) -> Result<(), FolderError> {
+        if !recalled && is_worth_keeping(record) {
+            self.journal.append(encoded)?;
+        }
+        self.tally.add(row, record, recalled);
+        self.report.put(row, encoded)
+    }
+}
+
+impl Tally {
+    fn add(&mut self, row: u64, record: &Record, recalled: bool) {
+        self.totals.add(record);
+        self.resumed += u64::from(recalled);
+        if record.time > Some(Duration::ZERO) {
+            let place = self.slowest.partition_point(|other| other.time >= record.time);
+            keep(&mut self.slowest, SLOWEST_KEPT, place, || record.clone());
+        }
+        if matches!(record.status, Status::Invalid | Status::Error) {
+            let place = self.problems.partition_point(|other| other.0 < row);
+            keep(&mut self.problems, PROBLEMS_KEPT, place, || (row, record.clone()));
+        }
+    }
+}
+
+/// Inserts an item into a list that keeps only its first `most`.
+fn keep<T>(list: &mut Vec<T>, most: usize, place: usize, item: impl FnOnce() -> T) {
+    if place < most {
+        list.insert(place, item());
+        list.truncate(most);
+    }
+}

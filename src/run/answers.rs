@@ -1,0 +1,105 @@
+//! The `answers` folder. A file in it is ours if the report beside it lists the file.
+
+use std::{
+    collections::HashSet,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{
+    ANSWERS_FOLDER, FolderError, REPORT_FILE, Record, ReportReader, Status, Writing,
+    error::unless_cancelled, names::path_to_name,
+};
+use crate::Cancel;
+
+/// Writes one answer file, and the folders above it.
+pub(crate) fn write(path: &Path, text: &str) -> Result<(), FolderError> {
+    let result = match (fs::write(path, text), path.parent()) {
+        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(parent).and_then(|()| fs::write(path, text))
+        }
+        (result, _) => result,
+    };
+    result.writing(path)
+}
+
+/// The first file under `run/answers` that the report does not list and that `matters`.
+pub(super) fn find_unlisted(
+    run: &Path,
+    cancel: &Cancel,
+    matters: impl Fn(&Path) -> bool,
+) -> Result<Option<PathBuf>, FolderError> {
+    let mut found = None;
+    sweep(run, cancel, |path, listed| {
+        if found.is_none() && !listed && matters(path) {
+            found = Some(path.into());
+        }
+        false
+    })?;
+    Ok(found)
+}
+
+/// Shows `condemns` each file under `run/answers`, and whether the report lists it. Removes those
+/// for which it says so, and the folders that this empties. Follows no link.
+pub(super) fn sweep(
+    run: &Path,
+    cancel: &Cancel,
+    mut condemns: impl FnMut(&Path, bool) -> bool,
+) -> Result<(), FolderError> {
+    let folder = run.join(ANSWERS_FOLDER);
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let listed = listed(&run.join(REPORT_FILE), cancel)?;
+    let mut thinned = HashSet::<PathBuf>::new();
+    for entry in WalkDir::new(&folder).contents_first(true) {
+        unless_cancelled(cancel)?;
+        let entry = entry.map_err(|error| FolderError::Read(folder.clone(), error.into()))?;
+        let path = entry.path();
+        let removed = if entry.file_type().is_dir() {
+            thinned.remove(path) && fs::remove_dir(path).is_ok()
+        } else {
+            let name = path_to_name(path.strip_prefix(run).unwrap_or(path));
+            let is_listed = listed.binary_search(&xxh3_64(name.as_bytes())).is_ok();
+            condemns(path, is_listed) && fs::remove_file(path).writing(path).map(|()| true)?
+        };
+        if let Some(parent) = path.parent().filter(|parent| removed && !thinned.contains(*parent)) {
+            thinned.insert(parent.into());
+        }
+    }
+    Ok(())
+}
+
+/// The sorted hashes of a report's `answer` column.
+fn listed(report: &Path, cancel: &Cancel) -> Result<Vec<u64>, FolderError> {
+    let mut hashes = Vec::new();
+    if report.exists() {
+        let mut rows = ReportReader::open(report)?;
+        let mut record = Record::new(String::new(), None, Status::Error);
+        while rows.read_into(&mut record)? {
+            unless_cancelled(cancel)?;
+            hashes.push(xxh3_64(record.answer.as_bytes()));
+        }
+    }
+    hashes.sort_unstable();
+    Ok(hashes)
+}
+
+/// Moves what is at `from` to `to`, among whatever is there already. Replaces nothing.
+pub(super) fn move_tree(from: &Path, to: &Path, cancel: &Cancel) -> Result<(), FolderError> {
+    unless_cancelled(cancel)?;
+    match fs::symlink_metadata(to) {
+        Ok(there) if there.is_dir() && from.is_dir() => {
+            for entry in fs::read_dir(from).writing(from)? {
+                let entry = entry.writing(from)?;
+                move_tree(&entry.path(), &to.join(entry.file_name()), cancel)?;
+            }
+            fs::remove_dir(from).writing(from)
+        }
+        Ok(_) => Err(FolderError::Foreign(to.into())),
+        Err(_) => fs::rename(from, to).writing(to),
+    }
+}
