@@ -1,1 +1,136 @@
 //! Regression checks between two runs.
+//!
+//! ```
+//! use sokobatch::{
+//!     compare::{Class, Comparison, Results, Rules},
+//!     run::ReportReader,
+//! };
+//!
+//! let load = |text: &str| Results::read(ReportReader::new("report.csv", text.as_bytes())?);
+//! let old = load("file,level,status,moves\npack.xsb,1,solved,12")?;
+//! let new = load("file,level,status,moves\npack.xsb,1,solved,14")?;
+//! let comparison = Comparison::new(&old, &new, &Rules::default());
+//! assert_eq!(comparison.count(Class::Longer), 1);
+//! assert!(!comparison.passed());
+//! # Ok::<(), sokobatch::run::ReportError>(())
+//! ```
+
+mod change;
+mod cost;
+mod pairing;
+mod results;
+mod warnings;
+
+use std::time::Duration;
+
+pub(crate) use change::Change;
+pub use change::Class;
+pub use cost::Metric;
+pub(crate) use cost::{Cost, Mover};
+pub use results::Results;
+pub(crate) use results::Side;
+
+use self::pairing::Pair;
+
+/// What may not grow, and by how much. The default sets no limit on cost.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The highest ratio of new nodes to old that passes: 1.05 allows 5% more.
+    pub max_node_ratio: Option<f64>,
+    /// The highest ratio of new time to old that passes.
+    pub max_time_ratio: Option<f64>,
+    /// Times below this are too quick to measure. A level that is below it in both runs is left
+    /// out of the timing, and one that is below it in one run counts there as taking this long.
+    pub min_time: Duration,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { max_node_ratio: None, max_time_ratio: None, min_time: Duration::from_millis(10) }
+    }
+}
+
+/// How a new run differs from an old one.
+#[derive(Debug)]
+pub struct Comparison<'a> {
+    pub(crate) old: &'a Results,
+    pub(crate) new: &'a Results,
+    pub(crate) min_time: Duration,
+    /// One for each of [`Metric::ALL`].
+    pub(crate) costs: Vec<Cost<'a>>,
+    /// The levels of the new run in order, then those that only the old one has.
+    pairs: Vec<Pair>,
+    /// The pairs of each of [`Class::ALL`].
+    classes: Vec<Vec<Pair>>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Pairs the levels of two runs, and classes each difference.
+    pub fn new(old: &'a Results, new: &'a Results, rules: &Rules) -> Self {
+        let pairing = pairing::pair(old, new);
+        let warnings = warnings::find(old, new, &pairing, rules);
+        let mut pairs = pairing.pairs;
+        let mut classes = vec![Vec::new(); Class::ALL.len()];
+        let mut costs: Vec<_> =
+            Metric::ALL.iter().map(|&metric| Cost::new(metric, rules)).collect();
+        let one_requires_push = old
+            .manifest
+            .as_ref()
+            .zip(new.manifest.as_ref())
+            .is_some_and(|(old, new)| old.settings.require_push != new.settings.require_push);
+        for pair in &mut pairs {
+            pair.class = change::classify(pair.sides(old, new), pair.moved, one_requires_push);
+            if let Some(class) = pair.class {
+                classes[class as usize].push(*pair);
+            }
+            if let Some((before, after)) = Change::new(pair, old, new).both_solved() {
+                costs.iter_mut().for_each(|cost| cost.add(before, after));
+            }
+        }
+        Self { old, new, min_time: rules.min_time, costs, pairs, classes, warnings }
+    }
+
+    /// Whether no level got worse and no cost grew beyond its limit.
+    pub fn passed(&self) -> bool {
+        self.regressions() == 0 && !self.costs.iter().any(Cost::is_over_limit)
+    }
+
+    /// How many levels are in this class. Each level is in one at most: the worst that fits.
+    pub fn count(&self, class: Class) -> usize {
+        self.classes[class as usize].len()
+    }
+
+    /// The geometric mean of new cost over old, on the levels that both runs solved.
+    pub fn ratio(&self, metric: Metric) -> Option<f64> {
+        self.costs[metric as usize].mean_ratio()
+    }
+
+    /// Reasons to doubt that the runs are comparable, such as different objectives or limits.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn regressions(&self) -> usize {
+        Class::ALL
+            .iter()
+            .filter(|class| class.is_regression())
+            .map(|&class| self.count(class))
+            .sum()
+    }
+
+    pub(crate) fn unchanged(&self) -> usize {
+        self.pairs.len() - self.classes.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// The levels of one class.
+    pub(crate) fn changes(&self, class: Class) -> impl Iterator<Item = Change<'a>> {
+        self.classes[class as usize].iter().map(|pair| Change::new(pair, self.old, self.new))
+    }
+
+    /// Every level of either run, changed or not.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = Change<'a>> {
+        self.pairs.iter().map(|pair| Change::new(pair, self.old, self.new))
+    }
+}

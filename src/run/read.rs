@@ -16,8 +16,8 @@ use self::{
     header::{Column, Header},
     number::Numbers,
 };
-use super::{Record, Status};
-use crate::Objective;
+use super::{Manifest, ManifestError, REPORT_FILE, Record, Status};
+use crate::{Objective, format::text::unguard_formula};
 
 /// Why a report cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +47,9 @@ pub enum ReportError {
         /// What is wrong with it.
         cause: String,
     },
+    /// The `run.json` beside the report is damaged, or from a later release.
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
 }
 
 /// Reads a report row by row, in constant memory.
@@ -81,13 +84,28 @@ impl ReportReader {
     /// Opens a report file, or the `report.csv` of a run folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReportError> {
         let given = path.as_ref();
-        let path = if given.is_dir() { given.join("report.csv") } else { given.to_owned() };
+        let path = if given.is_dir() { given.join(REPORT_FILE) } else { given.to_owned() };
         match File::open(&path) {
             Ok(file) => Self::new(path, file),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound && path != given => {
                 Err(ReportError::NoReport { path: given.to_owned() })
             }
             Err(cause) => Err(ReportError::Io { path, cause }),
+        }
+    }
+
+    /// The folder and manifest of the run that [`open`](Self::open) would read, unless it is a
+    /// report on its own.
+    pub(crate) fn run_of(path: &Path) -> Result<Option<(&Path, Manifest)>, ReportError> {
+        let folder = match path.parent() {
+            _ if path.is_dir() => path,
+            Some(parent) if path.ends_with(REPORT_FILE) => parent,
+            _ => return Ok(None),
+        };
+        match Manifest::load(folder) {
+            Ok(manifest) => Ok(Some((folder, manifest))),
+            Err(ManifestError::Missing(_) | ManifestError::Foreign(_)) => Ok(None),
+            Err(error) => Err(error.into()),
         }
     }
 }
@@ -229,10 +247,10 @@ impl Cells<'_> {
             (Column::Message, &mut record.message),
         ] {
             text.clear();
-            text.push_str(unguard(&decode(self.get(column))));
+            text.push_str(unguard_formula(&decode(self.get(column))));
         }
         if record.file.is_empty() {
-            return Err("the file is empty: every row names its level's file".into());
+            return Err("the file column is empty".into());
         }
         Ok(())
     }
@@ -295,14 +313,6 @@ fn decode(cell: &[u8]) -> Cow<'_, str> {
         Ok(text) => Cow::Borrowed(text),
         Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(cell).0,
     }
-}
-
-/// Takes off the `'` that keeps a spreadsheet from running a cell as a formula.
-fn unguard(text: &str) -> &str {
-    let risky = ['=', '+', '-', '@', '\t', '\r'];
-    text.strip_prefix('\'')
-        .filter(|rest| rest.trim_start_matches('\'').starts_with(risky))
-        .unwrap_or(text)
 }
 
 #[cfg(test)]

@@ -1,0 +1,86 @@
+//! Reasons to doubt that two runs are comparable.
+
+use super::{Metric, Results, Rules, pairing::Pairing};
+use crate::{Objective, run::Manifest};
+
+pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rules) -> Vec<String> {
+    let mut warnings = Vec::from_iter(about_objectives(old, new));
+    if let (Some(old), Some(new)) = (&old.manifest, &new.manifest) {
+        warnings.extend(about_settings(old, new));
+    }
+    for ((name, run), repeated) in [("OLD", old), ("NEW", new)].into_iter().zip(pairing.repeated) {
+        if run.manifest.as_ref().is_some_and(|manifest| !manifest.finished) {
+            warnings.push(format!("{name} is an unfinished run."));
+        }
+        if run.is_empty() {
+            warnings.push(format!("{name} lists no levels."));
+        }
+        if let Some(side) = repeated {
+            let level = side.level().map(|level| format!(" level {level}")).unwrap_or_default();
+            warnings.push(format!(
+                "{name} lists {}{level} more than once. Repeated rows are paired in order.",
+                side.file()
+            ));
+        }
+        for (limit, metric) in
+            [(rules.max_node_ratio, Metric::Nodes), (rules.max_time_ratio, Metric::Time)]
+        {
+            if limit.is_some() && !run.measures(metric) {
+                let metric = metric.name();
+                warnings.push(format!("{name} reports no {metric}, so that limit checks nothing."));
+            }
+        }
+    }
+    if let (0, Some(before), Some(after)) = (pairing.shared, old.sides().next(), new.sides().next())
+    {
+        warnings.push(format!(
+            "The runs share no level. OLD names files like {}, and NEW like {}.",
+            before.file(),
+            after.file()
+        ));
+    }
+    warnings
+}
+
+fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
+    let settings = old.settings.decisive().into_iter().zip(new.settings.decisive());
+    let mut warnings: Vec<_> = settings
+        // The rows name the objective, also where there is no manifest.
+        .filter(|((option, before), (_, after))| before != after && *option != "--objective")
+        .map(|((option, before), (_, after))| {
+            format!("The runs differ in {option}: {before} in OLD, {after} in NEW.")
+        })
+        .collect();
+    let [before, after] = [old, new].map(|manifest| &manifest.machine.cpu);
+    if before != after && !before.is_empty() && !after.is_empty() {
+        warnings.push(format!("Times may not compare: OLD ran on {before}, NEW on {after}."));
+    }
+    warnings
+}
+
+fn about_objectives(old: &Results, new: &Results) -> Option<String> {
+    let names = |run: &Results| {
+        let used = |&&objective: &&Objective| run.sides().any(|s| s.objective == Some(objective));
+        let names = Objective::ALL.iter().filter(used).map(|objective| objective.name());
+        names.collect::<Vec<_>>().join(" and ")
+    };
+    let assumed = |name: &str, run: &Results, objective: &str| {
+        let lacks_pushes = !run.sides().any(|side| side.pushes().is_some());
+        let consequence = if objective.starts_with("pushes") && lacks_pushes {
+            " It gives no pushes, so lengths are not compared."
+        } else {
+            ""
+        };
+        (objective != Objective::Moves.name() && !run.is_empty())
+            .then(|| format!("{name} names no objective, and is read as {objective}.{consequence}"))
+    };
+    match (names(old).as_str(), names(new).as_str()) {
+        (before, after) if before == after => None,
+        ("", after) => assumed("OLD", old, after),
+        (before, "") => assumed("NEW", new, before),
+        (before, after) => Some(format!(
+            "The runs differ in objective: {before} in OLD, {after} in NEW. \
+             Lengths and proofs are compared only in what both minimise."
+        )),
+    }
+}

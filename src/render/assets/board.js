@@ -1,0 +1,200 @@
+// A position of a level, and how it is drawn.
+/* exported Position, drawBoard */
+
+/** @type {Record<string, [number, number]>} */
+const DIRECTIONS = { u: [0, -1], d: [0, 1], l: [-1, 0], r: [1, 0] };
+
+/** A level at some point of its solution. Cells are numbered row by row. */
+class Position {
+  /**
+   * @param {string[]} rows
+   * @param {string} solution
+   */
+  constructor(rows, solution) {
+    this.cells = rows.join("");
+    this.width = rows[0].length;
+    this.height = rows.length;
+    this.solution = solution;
+    this.moves = 0;
+    this.pushes = 0;
+    this.player = this.cells.search(/[@+]/);
+    /** @type {Set<number>} */
+    this.boxes = new Set(Array.from(this.cells.matchAll(/[$*]/g), (match) => match.index));
+    /** The cells that the player could reach without the boxes. */
+    this.floor = new Set([this.player]);
+    for (const cell of this.floor) {
+      for (const next of [cell - 1, cell + 1, cell - this.width, cell + this.width]) {
+        if (this.cells[next] !== "#") this.floor.add(next);
+      }
+    }
+  }
+
+  /** @param {number} cell */
+  isGoal(cell) {
+    return ".*+".includes(this.cells[cell]);
+  }
+
+  boxesOnGoals() {
+    return [...this.boxes].filter((cell) => this.isGoal(cell)).length;
+  }
+
+  /**
+   * One move of the solution, counted from 0.
+   * @param {number} index
+   */
+  move(index) {
+    const letter = this.solution[index];
+    const [x, y] = DIRECTIONS[letter.toLowerCase()];
+    return { x, y, offset: y * this.width + x, isPush: letter !== letter.toLowerCase() };
+  }
+
+  /**
+   * Plays or takes back moves until this many are made.
+   * @param {number} moves
+   */
+  seek(moves) {
+    while (this.moves < moves) {
+      const { offset, isPush } = this.move(this.moves++);
+      this.player += offset;
+      if (isPush) this.shiftBox(this.player, this.player + offset, 1);
+    }
+    while (this.moves > moves) {
+      const { offset, isPush } = this.move(--this.moves);
+      if (isPush) this.shiftBox(this.player + offset, this.player, -1);
+      this.player -= offset;
+    }
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} to
+   * @param {number} pushes
+   */
+  shiftBox(from, to, pushes) {
+    this.boxes.delete(from);
+    this.boxes.add(to);
+    this.pushes += pushes;
+  }
+
+  /** The position as XSB. */
+  toString() {
+    let text = "";
+    for (let cell = 0; cell < this.cells.length; cell++) {
+      const symbols = cell === this.player ? "@+" : this.boxes.has(cell) ? "$*" : " .";
+      text += this.cells[cell] === "#" ? "#" : symbols[Number(this.isGoal(cell))];
+      if ((cell + 1) % this.width === 0) text += "\n";
+    }
+    return text.replace(/ +$/gm, "");
+  }
+}
+
+/** Draws the pieces of a board, each in the square from 0, 0 to 1, 1. They differ in shape. */
+class Painter {
+  /** @param {CanvasRenderingContext2D} context */
+  constructor(context) {
+    this.context = context;
+    const style = getComputedStyle(document.documentElement);
+    const names = ["wall", "wall-top", "floor", "goal", "box", "box-mark", "box-home", "box-home-mark", "player", "eye"];
+    this.colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
+    context.lineCap = context.lineJoin = "round";
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} inset
+   * @param {number} radius
+   */
+  square(colour, inset = 0, radius = 0) {
+    this.context.fillStyle = this.colours[colour];
+    this.context.beginPath();
+    this.context.roundRect(inset, inset, 1 - 2 * inset, 1 - 2 * inset, radius);
+    this.context.fill();
+  }
+
+  /**
+   * @param {string} colour
+   * @param {number} width
+   * @param {Path2D} path
+   */
+  stroke(colour, width, path) {
+    this.context.strokeStyle = this.colours[colour];
+    this.context.lineWidth = width;
+    this.context.stroke(path);
+  }
+
+  /** @param {boolean} isDetailed */
+  wall(isDetailed) {
+    this.square("wall");
+    if (isDetailed) this.square("wall-top", 0.06, 0.1);
+  }
+
+  goal() {
+    this.stroke("goal", 0.08, Painter.DIAMOND);
+  }
+
+  /** @param {boolean} isOnGoal */
+  box(isOnGoal) {
+    this.square(isOnGoal ? "box-home" : "box", 0.08, 0.13);
+    if (isOnGoal) this.stroke("box-home-mark", 0.11, Painter.TICK);
+    else this.stroke("box-mark", 0.06, Painter.CRATE);
+  }
+
+  /** @param {{x: number, y: number}} facing */
+  player({ x, y }) {
+    this.square("player", 0.13, 0.37);
+    this.context.translate(x * 0.11, y * 0.11);
+    this.stroke("eye", 0.11, Painter.EYES);
+  }
+
+  static DIAMOND = new Path2D("M.5 .3L.7 .5L.5 .7L.3 .5z");
+  static TICK = new Path2D("M.3 .52L.45 .67L.71 .35");
+  static CRATE = new Path2D("M.25 .25H.75V.75H.25zL.75 .75M.75 .25L.25 .75");
+  static EYES = new Path2D("M.39 .44v.08M.61 .44v.08");
+}
+
+/**
+ * Draws a position as large as it fits, with the next move made by the fraction `part`.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Position} position
+ * @param {[number, number]} size The canvas's width and height on the page.
+ * @param {number} part
+ */
+function drawBoard(canvas, position, size, part = 0) {
+  [canvas.width, canvas.height] = size.map((side) => Math.round(side * devicePixelRatio));
+  const context = canvas.getContext("2d");
+  if (!context) return;
+  const { cells, width, height, player, moves } = position;
+  const fitting = Math.min(canvas.width / width, canvas.height / height, 64 * devicePixelRatio);
+  // Whole pixels leave no seams between cells.
+  const side = fitting < 2 ? fitting : Math.floor(fitting);
+  const left = Math.floor((canvas.width - side * width) / 2);
+  const top = Math.floor((canvas.height - side * height) / 2);
+  /** @type {(cell: number, x?: number, y?: number) => void} */
+  const moveTo = (cell, x = 0, y = 0) => {
+    const [column, row] = [(cell % width) + x, Math.floor(cell / width) + y];
+    context.setTransform(side, 0, 0, side, left + column * side, top + row * side);
+  };
+
+  const painter = new Painter(context);
+  for (let cell = 0; cell < cells.length; cell++) {
+    moveTo(cell);
+    if (cells[cell] === "#") painter.wall(side >= 12);
+    else if (position.floor.has(cell)) painter.square("floor");
+    if (position.isGoal(cell)) painter.goal();
+  }
+  const next = part > 0 ? position.move(moves) : null;
+  const [x, y] = next ? [next.x * part, next.y * part] : [0, 0];
+  for (const cell of position.boxes) {
+    const isMoving = next?.isPush && cell === player + next.offset;
+    if (isMoving) moveTo(cell, x, y);
+    else moveTo(cell);
+    painter.box(!isMoving && position.isGoal(cell));
+  }
+  moveTo(player, x, y);
+  painter.player(next ?? (moves > 0 ? position.move(moves - 1) : { x: 0, y: 0 }));
+  // A goal under the player shows as a ring around it.
+  moveTo(player);
+  if (!next && position.isGoal(player)) painter.stroke("goal", 0.06, RING);
+}
+
+const RING = new Path2D("M.04 .5a.46 .46 0 1 0 .92 0a.46 .46 0 1 0-.92 0");

@@ -1,0 +1,100 @@
+//! A comparison as JSON, for scripts.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::{found, verdict};
+use crate::compare::{Class, Comparison, Cost, Metric, Mover, Results, Side};
+
+/// One object. Each change is on a line of its own, worst first.
+pub fn write_json(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+    let run =
+        |run: &Results| json!({"path": run.name, "levels": run.len(), "solved": run.solved()});
+    let counts = Class::ALL.iter().map(|&class| (class.name(), comparison.count(class)));
+    let counts = counts.chain([("unchanged", comparison.unchanged())]);
+    let counts: Map<_, _> = counts.map(|(name, count)| (name.into(), count.into())).collect();
+    let costs = comparison.costs.iter().map(|cost| (key(cost.metric).into(), cost_json(cost)));
+    writeln!(out, "{{")?;
+    for (name, value) in [
+        ("format_version", json!(1)),
+        ("passed", json!(comparison.passed())),
+        ("verdict", json!(verdict(comparison))),
+        ("old", run(comparison.old)),
+        ("new", run(comparison.new)),
+        ("warnings", json!(comparison.warnings())),
+        ("counts", Value::Object(counts)),
+        ("cost", Value::Object(costs.collect())),
+    ] {
+        writeln!(out, "  \"{name}\": {value},")?;
+    }
+    // There can be a million of these, so they are not gathered first.
+    write!(out, "  \"changes\": [")?;
+    let mut separator = "";
+    for class in found(comparison) {
+        for change in comparison.changes(class) {
+            let change = json!({
+                "class": class.name(),
+                "regression": class.is_regression(),
+                "moved": change.moved,
+                "reason": change.reason(),
+                "old": change.old.map(side_json),
+                "new": change.new.map(side_json),
+            });
+            write!(out, "{separator}\n    {change}")?;
+            separator = ",";
+        }
+    }
+    writeln!(out, "\n  ]\n}}")
+}
+
+/// The metric's column in a report.
+fn key(metric: Metric) -> &'static str {
+    ["nodes", "time_ms", "memory_kib"][metric as usize]
+}
+
+/// A value in the unit of its column.
+fn amount(metric: Metric, value: u64) -> Value {
+    if metric == Metric::Time { json!(value as f64 / 1e3) } else { json!(value) }
+}
+
+fn side_json(side: Side) -> Value {
+    let mut value = json!({
+        "file": side.file(),
+        "level": side.level(),
+        "title": side.title(),
+        "fingerprint": side.fingerprint.map(|fingerprint| fingerprint.to_string()),
+        "status": side.status.name(),
+        "moves": side.moves(),
+        "pushes": side.pushes(),
+        "lower_bound": side.lower_bound(),
+    });
+    for &metric in Metric::ALL {
+        value[key(metric)] = json!(side.cost(metric).map(|cost| amount(metric, cost)));
+    }
+    value
+}
+
+fn cost_json(cost: &Cost) -> Value {
+    let movers = |movers: &[Mover]| -> Value {
+        let mover = |mover: &Mover| {
+            let (file, level) = mover.level.place();
+            let [old, new] = mover.values.map(|value| amount(cost.metric, value));
+            json!({"file": file, "level": level, "old": old, "new": new, "ratio": mover.ratio})
+        };
+        movers.iter().map(mover).collect()
+    };
+    let [old, new] = cost.totals.map(|total| (cost.levels > 0).then(|| amount(cost.metric, total)));
+    json!({
+        "levels": cost.levels,
+        "too_quick": cost.too_quick,
+        "old_total": old,
+        "new_total": new,
+        "total_ratio": cost.total_ratio(),
+        "geometric_mean_ratio": cost.mean_ratio(),
+        "limit": cost.limit,
+        "over_limit": cost.is_over_limit(),
+        "risers": movers(&cost.risers),
+        "fallers": movers(&cost.fallers),
+    })
+}

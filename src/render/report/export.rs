@@ -1,0 +1,96 @@
+//! A level with its result, for other programs: a line of JSON, or a level of a `.sok` pack.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::boards::Board;
+use crate::{Level, format::write_sok, render::units, run::Record};
+
+/// The columns of the report, less the answer's path, with the board and the actions added.
+#[derive(Serialize)]
+pub(super) struct Line<'a> {
+    file: &'a str,
+    level: Option<u64>,
+    title: &'a str,
+    fingerprint: Option<String>,
+    width: Option<u64>,
+    height: Option<u64>,
+    boxes: Option<u64>,
+    objective: Option<&'static str>,
+    status: &'static str,
+    moves: Option<u64>,
+    pushes: Option<u64>,
+    lower_bound: Option<u64>,
+    nodes: Option<u64>,
+    time_ms: Option<f64>,
+    memory_kib: Option<u64>,
+    message: &'a str,
+    board: Option<Vec<String>>,
+    solution: Option<String>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(record: &'a Record, board: Option<&Board>) -> Self {
+        let measured = |side: fn(&Level) -> usize| board.map(|board| side(&board.level) as u64);
+        Self {
+            file: &record.file,
+            level: record.level,
+            title: &record.title,
+            fingerprint: record.fingerprint.map(|fingerprint| fingerprint.to_string()),
+            width: measured(Level::width).or(record.width),
+            height: measured(Level::height).or(record.height),
+            boxes: measured(Level::boxes).or(record.boxes),
+            objective: record.objective.map(|objective| objective.name()),
+            status: record.status.name(),
+            moves: record.moves,
+            pushes: record.pushes,
+            lower_bound: record.lower_bound,
+            nodes: record.nodes,
+            time_ms: record.time.map(|time| time.as_micros() as f64 / 1e3),
+            memory_kib: record.memory_kib,
+            message: &record.message,
+            board: board.map(|board| rows(&board.level)),
+            solution: board.and_then(|board| Some(board.solution.as_ref()?.to_lurd())),
+        }
+    }
+}
+
+/// XSB rows, all of the same length.
+fn rows(level: &Level) -> Vec<String> {
+    let rows = level.tiles().chunks(level.width()).zip((0..).step_by(level.width()));
+    rows.map(|(tiles, start)| {
+        (start..).zip(tiles).map(|(at, tile)| tile.symbol(at == level.player_index())).collect()
+    })
+    .collect()
+}
+
+pub(super) fn write_line(
+    record: &Record,
+    board: Option<&Board>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct WithActions<'a> {
+        #[serde(flatten)]
+        line: Line<'a>,
+        /// 0 up, 1 down, 2 left, 3 right.
+        actions: Option<Vec<u8>>,
+    }
+    let solution = board.and_then(|board| board.solution.as_ref());
+    let actions = solution.map(|solution| solution.directions().map(|way| way as u8).collect());
+    let mut text = serde_json::to_vec(&WithActions { line: Line::new(record, board), actions })?;
+    text.push(b'\n');
+    out.write_all(&text)
+}
+
+pub(super) fn sok(record: &Record, board: &Board) -> String {
+    let origin = units::place((&record.file, record.level));
+    let result = match record.objective {
+        Some(objective) => format!("{} ({objective})", record.status),
+        None => record.status.to_string(),
+    };
+    let title = if record.title.trim().is_empty() { &origin } else { &record.title };
+    let notes = [("Source", origin.as_str()), ("Status", &result)];
+    write_sok(&board.level, title, &notes, board.solution.as_ref())
+}

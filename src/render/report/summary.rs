@@ -1,0 +1,189 @@
+//! Sums over every row of a run, however few of them are listed.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use crate::{
+    Objective,
+    render::units,
+    run::{Manifest, Record, Status},
+};
+
+/// How many levels have each status.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts([usize; Status::ALL.len()]);
+
+impl Counts {
+    pub fn of(&self, status: Status) -> usize {
+        self.0[status as usize]
+    }
+
+    /// The statuses that occur, best first.
+    pub fn found(&self) -> impl Iterator<Item = (Status, usize)> {
+        Status::ALL.iter().map(|&status| (status, self.of(status))).filter(|&(_, count)| count > 0)
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.iter().sum()
+    }
+
+    pub fn answered(&self) -> usize {
+        self.found().filter(|(status, _)| status.is_answered()).map(|(_, count)| count).sum()
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
+    }
+}
+
+/// What the plots and the selection need of one row.
+pub(super) struct Brief {
+    pub status: Status,
+    pub microseconds: Option<u64>,
+    pub moves: Option<u64>,
+}
+
+/// A file of levels, or a folder's files of one level each.
+pub(super) struct Pack {
+    /// The file; or the folder, ending in `/*` unless it is the root, which is `*`.
+    pub name: String,
+    pub counts: Counts,
+}
+
+#[derive(Default)]
+pub(super) struct Summary {
+    pub counts: Counts,
+    pub rows: Vec<Brief>,
+    files: BTreeMap<String, Counts>,
+    objective: Option<Objective>,
+    moves: u64,
+    pushes: u64,
+    nodes: u64,
+    time: Duration,
+}
+
+impl Summary {
+    pub fn add(&mut self, record: &Record) {
+        let status = record.status;
+        self.counts.0[status as usize] += 1;
+        self.files.entry(record.file.clone()).or_default().0[status as usize] += 1;
+        self.objective = self.objective.or(record.objective);
+        let [moves, pushes] =
+            [record.moves, record.pushes].map(|n| n.filter(|_| status.has_solution()));
+        for (sum, value) in
+            [(&mut self.moves, moves), (&mut self.pushes, pushes), (&mut self.nodes, record.nodes)]
+        {
+            *sum = sum.saturating_add(value.unwrap_or(0));
+        }
+        self.time = self.time.saturating_add(record.time.unwrap_or_default());
+        let microseconds = record.time.map(|time| time.as_micros() as u64);
+        self.rows.push(Brief { status, microseconds, moves });
+    }
+
+    pub fn levels(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The name of the pack that a file is counted in.
+    pub fn pack_of(&self, file: &str) -> String {
+        if self.files.len() == 1 || self.files.get(file).is_some_and(|counts| counts.total() > 1) {
+            return file.into();
+        }
+        format!("{}*", &file[..file.rfind('/').map_or(0, |at| at + 1)])
+    }
+
+    /// At most `most` packs by name, preferring those with the most levels unanswered, and then
+    /// all others as one, if there are any.
+    pub fn packs(&self, most: usize) -> (Vec<Pack>, Option<Pack>) {
+        let mut packs = BTreeMap::<String, Counts>::new();
+        for (file, counts) in &self.files {
+            packs.entry(self.pack_of(file)).or_default().add(counts);
+        }
+        let mut packs: Vec<_> =
+            packs.into_iter().map(|(name, counts)| Pack { name, counts }).collect();
+        if packs.len() <= most {
+            return (packs, None);
+        }
+        packs.sort_by_key(|pack| std::cmp::Reverse(pack.counts.total() - pack.counts.answered()));
+        let others = packs.split_off(most - 1);
+        packs.sort_by(|a, b| a.name.cmp(&b.name));
+        let mut counts = Counts::default();
+        others.iter().for_each(|pack| counts.add(&pack.counts));
+        (packs, Some(Pack { name: format!("{} other packs", units::count(others.len())), counts }))
+    }
+
+    /// The headline figures, each a label, a value and a remark.
+    pub fn figures(&self, manifest: Option<&Manifest>) -> Vec<[String; 3]> {
+        let (levels, answered) = (self.levels(), self.counts.answered());
+        let (optimal, unproven) = (self.counts.of(Status::Optimal), self.counts.of(Status::Solved));
+        let mut figures = vec![
+            [
+                "Answered".into(),
+                units::share(answered, levels),
+                format!("{} of {}", units::count(answered), units::levels(levels)),
+            ],
+            [
+                "Proven optimal".into(),
+                units::count(optimal),
+                format!("{} solved without proof", units::count(unproven)),
+            ],
+        ];
+        if self.moves > 0 {
+            let pushes = format!("{} of them pushes", units::count(self.pushes));
+            let remark = if self.pushes > 0 { pushes } else { String::new() };
+            figures.push(["Moves in all".into(), units::count(self.moves), remark]);
+        }
+        if !self.time.is_zero() {
+            let nodes =
+                (self.nodes > 0).then(|| format!("{} nodes", units::short_count(self.nodes)));
+            let wall =
+                manifest.and_then(|m| Duration::try_from_secs_f64(m.totals.wall_seconds).ok());
+            let wall = wall.map(|wall| format!("{} on the clock", units::duration(wall)));
+            let remark = nodes.into_iter().chain(wall).collect::<Vec<_>>().join(", ");
+            figures.push(["Search time".into(), units::duration(self.time), remark]);
+        }
+        figures
+    }
+
+    /// How the run was made, as far as is known.
+    pub fn conditions(&self, manifest: Option<&Manifest>) -> String {
+        let mut parts = Vec::from_iter(self.objective.map(|name| format!("Objective: {name}")));
+        if let Some(Manifest { settings, machine, started, program_version, .. }) = manifest {
+            parts.extend(
+                settings.time_limit.map(|time| format!("{} a level", units::duration(time))),
+            );
+            parts.extend(
+                settings.node_limit.map(|nodes| format!("{} nodes a level", units::count(nodes))),
+            );
+            parts.extend(settings.levels.as_ref().map(|list| format!("levels {list}")));
+            let threads = units::counted(machine.threads, ("thread", "threads"));
+            parts.push(if machine.cpu.is_empty() {
+                threads
+            } else {
+                format!("{threads} of {}", machine.cpu)
+            });
+            parts.push(started.replacen('T', " ", 1).replacen('Z', " UTC", 1));
+            parts.push(format!("sokobatch {program_version}"));
+        }
+        parts.join(" · ")
+    }
+}
+
+/// What a reader of an unfinished run's report must know.
+pub(super) fn unfinished(manifest: Option<&Manifest>) -> Option<String> {
+    let text = "This run is unfinished: sokobatch solve --resume completes it.";
+    manifest.filter(|manifest| !manifest.finished).map(|_| text.into())
+}
+
+/// What a status tells.
+pub(super) fn meaning(status: Status) -> &'static str {
+    match status {
+        Status::Optimal => "solved, and proven best",
+        Status::Solved => "solved, not proven best",
+        Status::Unsolvable => "proven to have no solution",
+        Status::Timeout => "gave up at the time limit",
+        Status::NodeLimit => "gave up at the node limit",
+        Status::MemoryLimit => "gave up at the memory limit",
+        Status::Invalid => "not a playable level",
+        Status::Error => "a fault in the solver",
+    }
+}
