@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{
     Batch, BatchError, Budget, IfUnfinished, InputFile, Origin, Walk, machine,
-    walk::{absolute, common_ancestor, walk},
+    walk::{absolute, common_ancestor, walk_until},
 };
 use crate::{
     format::ReadError,
@@ -14,6 +14,7 @@ use crate::{
         journal::{Journal, Recall, is_worth_keeping},
         names::path_to_name,
         row::Encoder,
+        unless_cancelled,
     },
 };
 
@@ -29,7 +30,8 @@ pub(super) struct Prepared {
 }
 
 pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
-    let walk = walk(&batch.paths)?;
+    let walk = walk_until(&batch.paths, &batch.cancel)?;
+    unless_cancelled(&batch.cancel)?;
     let out = absolute(&batch.out).map_err(|error| FolderError::Write(batch.out.clone(), error))?;
     if walk.files.is_empty() {
         return Err(BatchError::NoLevels(walk.skipped));
@@ -44,7 +46,9 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     manifest.other_files.extend(manifest.inputs.stdin.iter().map(|_| STDIN_FILE.into()));
 
     let mut folder = RunFolder::open(&batch.out, &manifest.other_files, &batch.cancel)?;
-    let recall = match (folder.unfinished.clone(), batch.if_unfinished) {
+    let discard = batch.if_unfinished == IfUnfinished::Discard;
+    let unfinished = if discard { None } else { folder.unfinished()? };
+    let recall = match (unfinished, batch.if_unfinished) {
         (Some(_), IfUnfinished::Refuse) => Err(FolderError::Unfinished(batch.out.clone()))?,
         (Some(earlier), IfUnfinished::Resume) => {
             let recall = resume(batch, &folder, &earlier, &manifest, &walk)?;
@@ -112,6 +116,9 @@ fn resume(
     let (was, is) = (&earlier.inputs, &now.inputs);
     let same_paths = (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin);
     let mut missing = None;
+    if !folder.journal().exists() {
+        Journal::open(&folder.journal(), 0)?;
+    }
     let recall = Recall::load(&folder.journal(), &batch.cancel, |record| {
         let is_input = || walk.files.binary_search_by(|file| file.name.cmp(&record.file)).is_ok();
         if !same_paths && missing.is_none() && !is_input() {
@@ -149,9 +156,7 @@ fn reuse_finished(
     let Ok(rows) = ReportReader::open(folder.path()) else { return Ok(None) };
     let (mut journal, mut encoder) = (Journal::open(&folder.journal(), 0)?, Encoder::new());
     for record in rows.map_while(Result::ok).filter(is_worth_keeping) {
-        if batch.cancel.is_cancelled() {
-            return Err(FolderError::Cancelled);
-        }
+        unless_cancelled(&batch.cancel)?;
         journal.append(encoder.encode(&record))?;
     }
     journal.flush()?;

@@ -83,7 +83,7 @@ pub(super) fn run(
         folder.describe(&manifest, false).map_err(BatchError::Stopped)?;
     } else if manifest.totals.levels == 0 {
         drop(report);
-        if folder.unfinished.is_none() {
+        if folder.is_fresh {
             folder.abandon()?;
         }
         return Err(BatchError::NoLevels(skipped));

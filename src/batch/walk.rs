@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::answer_names::{self, AnswerNames};
 use crate::{
+    Cancel,
     format::{Format, Reader},
     run::{ANSWERS_FOLDER, Manifest, ManifestError, names::path_to_name},
 };
@@ -118,6 +119,11 @@ impl InputFile {
 
 /// Finds the files under `paths`, where `-` is standard input.
 pub fn walk(paths: &[impl AsRef<Path>]) -> Result<Walk, WalkError> {
+    walk_until(paths, &Cancel::default())
+}
+
+/// Like [`walk`], but once cancelled it returns soon, with only some of the files.
+pub(super) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Walk, WalkError> {
     let is_stdin = |path: &Path| path.as_os_str() == "-";
     let mut named = Vec::new();
     for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_stdin(path)) {
@@ -135,7 +141,7 @@ pub fn walk(paths: &[impl AsRef<Path>]) -> Result<Walk, WalkError> {
     let mut walk = Walk { root, paths: Vec::new(), files: Vec::new(), skipped: Skipped::default() };
     for (path, about) in named {
         if about.is_dir() {
-            walk.descend(&path);
+            walk.descend(&path, cancel);
         } else {
             walk.add(path.clone(), if about.is_file() { Origin::Named } else { Origin::Stream });
         }
@@ -168,7 +174,7 @@ impl Walk {
         if name.is_empty() { ".".into() } else { name }
     }
 
-    fn descend(&mut self, folder: &Path) {
+    fn descend(&mut self, folder: &Path, cancel: &Cancel) {
         // A folder that was named is read even if a run was written into it.
         let holds_run = Manifest::load(folder).ok();
         let is_output = |name: &std::ffi::OsStr| {
@@ -178,6 +184,9 @@ impl Walk {
         };
         let mut entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
+            if cancel.is_cancelled() {
+                return self.files.clear();
+            }
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {

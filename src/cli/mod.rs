@@ -1,5 +1,4 @@
 //! Arguments, messages and exit statuses: one module for each command.
-#![allow(dead_code)]
 
 mod compare;
 mod exit;

@@ -61,6 +61,6 @@ impl<T> Writing<T> for io::Result<T> {
 }
 
 /// A point at which long work can stop.
-pub(super) fn unless_cancelled(cancel: &crate::Cancel) -> Result<(), FolderError> {
+pub(crate) fn unless_cancelled(cancel: &crate::Cancel) -> Result<(), FolderError> {
     if cancel.is_cancelled() { Err(FolderError::Cancelled) } else { Ok(()) }
 }

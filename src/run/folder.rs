@@ -28,27 +28,31 @@ pub(crate) struct RunFolder {
     pub draft: PathBuf,
     /// The finished run that it holds.
     pub finished: Option<Manifest>,
-    /// The unfinished run that it holds.
-    pub unfinished: Option<Manifest>,
+    /// Whether the draft was begun by this process, rather than resumed.
+    pub is_fresh: bool,
     cancel: Cancel,
-    _lock: Lock,
+    /// Whether this process made the folder.
+    is_new: bool,
+    lock: Lock,
 }
 
 impl RunFolder {
     /// Creates or opens the folder, and makes sure that a run which adds `other_files` to it would
     /// overwrite nothing of anyone else's.
     pub fn open(path: &Path, other_files: &[String], cancel: &Cancel) -> Result<Self, FolderError> {
+        let is_new = !exists(path);
         fs::create_dir_all(path)
             .map_err(
                 |error| if path.is_file() { io::ErrorKind::NotADirectory.into() } else { error },
             )
             .writing(path)?;
         let mut folder = Self {
-            _lock: Lock::take(path)?,
+            lock: Lock::take(path)?,
+            is_new,
             path: path.into(),
             draft: path.join(DRAFT_FOLDER),
             finished: None,
-            unfinished: None,
+            is_fresh: false,
             cancel: cancel.clone(),
         };
         let mut manifest = load(path.join(MANIFEST_FILE))?;
@@ -63,13 +67,17 @@ impl RunFolder {
             return Err(FolderError::Foreign(folder.draft));
         }
         folder.finished = manifest.filter(|manifest| manifest.finished);
-        folder.unfinished = load(folder.draft.join(MANIFEST_FILE))?;
         folder.check_ownership(other_files)?;
         Ok(folder)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The unfinished run that it holds.
+    pub fn unfinished(&self) -> Result<Option<Manifest>, FolderError> {
+        load(self.draft.join(MANIFEST_FILE))
     }
 
     pub fn journal(&self) -> PathBuf {
@@ -107,6 +115,7 @@ impl RunFolder {
             replace(&self.path.join(MANIFEST_FILE), manifest, false)?;
         }
         self.remove_draft()?;
+        self.is_fresh = true;
         fs::create_dir(&self.draft).writing(&self.draft)
     }
 
@@ -114,6 +123,9 @@ impl RunFolder {
     pub fn describe(&self, manifest: &Manifest, durable: bool) -> Result<(), FolderError> {
         if durable {
             sync(&self.journal())?;
+            if self.finished.is_none() {
+                sync(&self.path.join(MANIFEST_FILE))?;
+            }
         }
         replace(&self.draft.join(MANIFEST_FILE), manifest, durable)
     }
@@ -124,12 +136,16 @@ impl RunFolder {
         if self.finished.is_none() {
             remove(&self.path.join(MANIFEST_FILE))?;
         }
+        drop(self.lock);
+        if self.is_new {
+            let _ = fs::remove_dir(&self.path);
+        }
         Ok(())
     }
 
     /// Makes the draft, whose report is complete, the run of this folder.
     pub fn commit(self, manifest: &Manifest, durable: bool) -> Result<(), FolderError> {
-        if self.unfinished.is_some() {
+        if !self.is_fresh {
             // An earlier sitting may have answered levels that have since changed or gone.
             answers::sweep(&self.draft, &self.cancel, |_, listed| !listed)?;
         }
@@ -167,7 +183,6 @@ impl RunFolder {
     }
 
     fn remove_draft(&mut self) -> Result<(), FolderError> {
-        self.unfinished = None;
         if !exists(&self.draft) {
             return Ok(());
         }

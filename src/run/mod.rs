@@ -15,7 +15,7 @@ pub(crate) mod row;
 mod settings;
 
 pub use error::FolderError;
-pub(crate) use error::Writing;
+pub(crate) use error::{Writing, unless_cancelled};
 pub use level_list::{LevelList, LevelListError};
 pub use manifest::{Inputs, Machine, Manifest, ManifestError, Totals};
 pub use read::{ReportError, ReportReader};

@@ -66,6 +66,15 @@ impl Sandbox {
         self.command(arguments).assert()
     }
 
+    /// Like [`run`](Self::run), after a shell command such as `ulimit -f 8`.
+    #[cfg(unix)]
+    pub fn run_under(&self, limit: &str, arguments: &str) -> Assert {
+        let script = format!("{limit} && exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).args(["-c", &script, env!("CARGO_BIN_EXE_sokobatch")]);
+        shell.assert()
+    }
+
     /// The rows of a CSV file.
     pub fn rows(&self, name: impl AsRef<Path>) -> Vec<Row> {
         let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
@@ -87,4 +96,15 @@ pub fn corridor(moves: usize) -> String {
 /// A file of the repository.
 pub fn in_repository(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// A pipe that nobody reads any more.
+pub fn closed_pipe() -> std::io::PipeWriter {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    drop(reader);
+    // A process that another test is just starting holds the other end for a moment.
+    while std::io::Write::write(&mut writer, b"\n").is_ok() {
+        std::thread::yield_now();
+    }
+    writer
 }
