@@ -12,9 +12,11 @@ use sokobatch::{
 
 use super::{
     Exit, Failure,
+    compare::BaselineArgs,
     limits::Limits,
     output::{WARN, counted, say},
     progress::Bar,
+    report::HtmlArgs,
     signals::Signals,
     summary,
 };
@@ -74,7 +76,13 @@ pub struct Args {
     quiet: bool,
 
     #[command(flatten)]
+    html: HtmlArgs,
+
+    #[command(flatten)]
     limits: Limits,
+
+    #[command(flatten)]
+    baseline: BaselineArgs,
 }
 
 fn objective_parser() -> impl TypedValueParser<Value = Objective> {
@@ -96,11 +104,14 @@ impl Args {
             (_, true) => IfUnfinished::Discard,
             _ => IfUnfinished::Refuse,
         };
+        batch.other_files.extend(self.html.html.then(|| "report.html".into()));
         batch
     }
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
+    // The baseline may be the very run that is about to be replaced.
+    let baseline = args.baseline.load()?;
     let mut batch = args.batch();
     let signals = Signals::catch()?;
     batch.cancel = signals.cancel();
@@ -127,10 +138,15 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         say!("  {}", for_terminal(&resume_command()));
         return Ok(interrupted);
     }
+    let html = args.html.write(&args.out);
     if !args.quiet {
-        summary::print(&summary, &args.out, None);
+        summary::print(&summary, &args.out, html.as_ref().ok().and_then(Option::as_deref));
     }
-    Ok(Exit::good_if(totals.answered() == totals.levels))
+    html?;
+    Ok(Exit::good_if(match baseline {
+        Some(baseline) => baseline.check(&args.out, args.quiet)?,
+        None => totals.answered() == totals.levels,
+    }))
 }
 
 fn explain(error: BatchError, args: &Args) -> Failure {

@@ -38,6 +38,19 @@ fn other_files_outlive_a_rerun() {
     assert_eq!(files(&sandbox, "run/answers"), ["a.xsb/2.out", "a.xsb/marks.txt"]);
 }
 
+#[test]
+fn the_html_report_goes_with_its_run_unless_it_is_someone_elses() {
+    let sandbox = solved_once();
+    for _ in 0..2 {
+        sandbox.run("solve -o run --html").code(0).stderr(contains("report.html"));
+    }
+    sandbox.run("solve -o run").code(0);
+    assert!(!sandbox.path("run/report.html").exists());
+    sandbox.write("run/report.html", "mine").run("solve -o run").code(0);
+    sandbox.run("solve -o run --html").code(2);
+    assert_eq!(sandbox.read("run/report.html"), "mine");
+}
+
 fn assert_refused(sandbox: &Sandbox, run: &str, name: &str) {
     let before = tree(sandbox.write(format!("{run}/{name}"), "mine"), run);
     for flag in ["", "--force", "--resume"] {

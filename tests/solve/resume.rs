@@ -116,7 +116,7 @@ fn changed_levels_are_noticed() {
     let sandbox = killed();
     let retitled = format!("{DETOUR}Title: New\n");
     sandbox.write("levels/a.xsb", pack(&[&retitled, ONE_PUSH, NO_PLAYER]));
-    assert_resumes(&sandbox.write("levels/0.xsb", DETOUR), "", "2 levels kept");
+    assert_resumes(sandbox.write("levels/0.xsb", DETOUR), "", "2 levels kept");
 }
 
 #[test]
