@@ -62,6 +62,8 @@ pub enum Proof {
     DeadBox(Cell),
     /// No box could get to a goal even on an empty board.
     DeadGoal(Cell),
+    /// The boxes could not each get to a goal of their own even one at a time.
+    NoMatching,
     /// The search ran out of positions.
     Exhausted,
 }
@@ -73,6 +75,9 @@ impl fmt::Display for Proof {
             Self::UnreachableGoal(cell) => write!(f, "the player cannot reach the goal at {cell}"),
             Self::DeadBox(cell) => write!(f, "the box at {cell} cannot be pushed to any goal"),
             Self::DeadGoal(cell) => write!(f, "no box can be pushed to the goal at {cell}"),
+            Self::NoMatching => {
+                f.write_str("some boxes can only reach goals that are too few for them")
+            }
             Self::Exhausted => f.write_str("no sequence of pushes puts every box on a goal"),
         }
     }

@@ -1,0 +1,4 @@
+//! Lower bounds on the pushes that remain.
+
+pub(super) mod matching;
+pub(super) mod potential;

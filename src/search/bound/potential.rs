@@ -1,0 +1,104 @@
+//! A lower bound that is a sum over the boxes, in the form that a bidirectional search can use.
+//!
+//! Give each square a height, such that no push lowers a box by more than one. The boxes must
+//! then be pushed at least as often as their total height has to fall, and a push can be charged
+//! just what it wastes: 1 plus the rise. The cheapest solution stays the cheapest, in both
+//! directions at once, while pushes towards the goals become free.
+//!
+//! The prices of a min-cost matching give heights whose fall equals that matching. Those seen
+//! from the goals and from the start are averaged, as in bidirectional A* with average potentials.
+
+use super::matching::{FAR, Matching};
+use crate::search::{
+    Limit,
+    bits::Bits,
+    board::{BACKWARD, Board, FORWARD},
+    meter::Clock,
+};
+
+/// The height of each square.
+pub(in crate::search) struct Potential<const W: usize> {
+    heights: [[i16; 64]; W],
+    /// The total height at the start less that at the goals: a lower bound on the pushes.
+    pub fall: u64,
+}
+
+impl<const W: usize> Potential<W> {
+    /// Heights that tell nothing.
+    pub const FLAT: Self = Self { heights: [[0; 64]; W], fall: 0 };
+
+    /// `None` if the boxes cannot each have their own goal.
+    pub fn new(board: &Board<W>, clock: &Clock) -> Result<Option<Self>, Limit> {
+        let [boxes, goals] = board.origin;
+        let size = boxes.len();
+        // Lone-box pushes from each box to each goal, and the same transposed.
+        let mut distances = vec![FAR; 2 * size * size];
+        let (by_box, by_goal) = distances.split_at_mut(size * size);
+        for (row, start) in boxes.into_iter().enumerate() {
+            let (mut ring, mut seen, mut distance) = (Bits::one(start), Bits::EMPTY, 0);
+            while ring.any() && !goals.within(seen) {
+                for goal in ring & goals {
+                    let column = goals.rank(goal);
+                    (by_box[row * size + column], by_goal[column * size + row]) =
+                        (distance, distance);
+                }
+                seen |= ring;
+                (ring, distance) = (board.shoved(FORWARD, ring) - seen, distance + 1);
+            }
+        }
+
+        let mut heights = [[0; 64]; W];
+        let mut matching = Matching::default();
+        for (way, costs, sign) in [(BACKWARD, &*by_box, 1), (FORWARD, &*by_goal, -1)] {
+            matching.clear(size);
+            for row in 0..size {
+                if row % 32 == 31 {
+                    clock.check()?;
+                }
+                if !matching.assign(row, |row| &costs[row * size..][..size]) {
+                    return Ok(None);
+                }
+            }
+            spread(board, way, &matching.prices, |square, distance| {
+                heights.as_flattened_mut()[square] += sign * distance;
+            });
+        }
+        for height in heights.as_flattened_mut() {
+            *height >>= 1;
+        }
+        let total = |set: Bits<W>| {
+            set.into_iter().map(|at| i64::from(heights.as_flattened()[at])).sum::<i64>()
+        };
+        Ok(Some(Self { heights, fall: (total(boxes) - total(goals)) as u64 }))
+    }
+
+    /// What a box going between two squares wastes, in pushes.
+    #[inline]
+    pub fn waste(&self, way: usize, from: usize, to: usize) -> u16 {
+        let height = |square: usize| self.heights[square / 64 % W][square % 64];
+        let rise = height(to) - height(from);
+        (if way == FORWARD { 1 + rise } else { 1 - rise }) as u16
+    }
+}
+
+/// Visits each square with its least distance from an origin of `way`, plus that origin's price.
+#[inline]
+fn spread<const W: usize>(
+    board: &Board<W>,
+    way: usize,
+    prices: &[i32],
+    mut visit: impl FnMut(usize, i16),
+) {
+    let origins = board.origin[way];
+    let (mut ring, mut seen, mut distance) = (Bits::EMPTY, Bits::EMPTY, 0);
+    while ring.any() || !origins.within(seen) {
+        for (origin, &price) in origins.into_iter().zip(prices) {
+            ring |= Bits::one(origin).only_if(price == distance) - seen;
+        }
+        for square in ring {
+            visit(square, distance as i16);
+        }
+        seen |= ring;
+        (ring, distance) = (board.shoved(way, ring) - seen, distance + 1);
+    }
+}

@@ -1,0 +1,28 @@
+//! What the search asks of the processor beyond portable Rust.
+
+/// Runs `work`, compiled for AVX2 and BMI if `vectors` allows it and this processor has them.
+/// Only code that is inlined into `work` gains, so mark the closure `#[inline(always)]`.
+#[inline]
+pub(super) fn fastest<R>(vectors: bool, work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(simd) = pulp::x86::V3::try_new().filter(|_| vectors) {
+        return simd.vectorize(work);
+    }
+    let _ = vectors;
+    work()
+}
+
+/// Starts loading `items[index]` into the cache. Any index will do.
+#[inline]
+pub(super) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: a prefetch cannot fault, whatever the address, and every x86-64 has SSE.
+    // Large searches wait on cache misses, and overlapping them doubles their speed.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    let _ = address;
+}

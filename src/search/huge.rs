@@ -1,0 +1,235 @@
+//! The engine for boards too large for bitboards: A* over single steps, with boxes as lists.
+//!
+//! Its bound is each box's distance to the nearest goal, plus the walk to the nearest box. It
+//! knows dead squares and frozen blocks of four. That is enough for a few boxes on a vast floor,
+//! and with thousands of boxes no exact search gets far.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    Limit, Proof,
+    bits::Bits,
+    costs::Costs,
+    heap::Heap,
+    memory::{Buffer, Memory},
+    meter::Meter,
+    rules::Rules,
+    table::Table,
+};
+use crate::{Direction, Level};
+
+const FAR: u32 = u32::MAX;
+
+/// The best known way to a position. Its key is its box set's number and the player's tile.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Route {
+    /// Plus one, so that a new node has none.
+    cost: u64,
+    parent: u32,
+    direction: u32,
+}
+
+pub(super) struct Search<'a> {
+    level: &'a Level,
+    costs: Costs,
+    rules: Rules,
+    /// By tile, a lone box's pushes to the nearest goal.
+    distances: Buffer<'a, u32>,
+    /// The tiles of every box set, ascending, one set after another.
+    lists: Buffer<'a, u32>,
+    /// The boxes of the position being expanded.
+    boxes: Vec<u32>,
+    /// From the hash of a list to its number plus one. A list whose hash is taken tries the next.
+    sets: Table<'a, 1, u64>,
+    routes: Table<'a, 1, Route>,
+    /// Least total first, then the fewest pushes left, then the nearest to a box. With the node.
+    open: Heap<'a, [u64; 3]>,
+    /// No solution costs less.
+    pub lower: u64,
+}
+
+impl<'a> Search<'a> {
+    /// The search, or the proof that none is needed.
+    pub fn new(
+        level: &'a Level,
+        costs: Costs,
+        rules: Rules,
+        memory: Memory<'a>,
+    ) -> Result<Result<Self, Proof>, Limit> {
+        let tiles = level.tiles();
+        let inside = |wanted: fn(crate::Tile) -> bool| {
+            (0..tiles.len() as u32)
+                .filter(move |&at| tiles[at as usize].is_inside() && wanted(tiles[at as usize]))
+        };
+        let (mut distances, mut queue) =
+            (Buffer::zeroed(memory, tiles.len())?, Buffer::new(memory));
+        distances.fill(FAR);
+        for goal in inside(crate::Tile::is_goal) {
+            distances[goal as usize] = 0;
+            queue.push(goal)?;
+        }
+        let mut head = 0;
+        while let Some(&at) = queue.get(head) {
+            head += 1;
+            for direction in Direction::ALL {
+                let from = level.neighbour(at as usize, direction);
+                if distances[from] == FAR
+                    && !tiles[from].is_wall()
+                    && !tiles[level.neighbour(from, direction)].is_wall()
+                {
+                    distances[from] = distances[at as usize] + 1;
+                    queue.push(from as u32)?;
+                }
+            }
+        }
+        let boxes: Vec<u32> = inside(crate::Tile::has_box).collect();
+        if let Some(&dead) = boxes.iter().find(|&&at| distances[at as usize] == FAR) {
+            return Ok(Err(Proof::DeadBox(level.cell(dead as usize))));
+        }
+        let (lists, sets, routes) = (Buffer::new(memory), Table::new(memory)?, Table::new(memory)?);
+        Ok(Ok(Self {
+            level,
+            costs,
+            rules,
+            distances,
+            lists,
+            boxes,
+            sets,
+            routes,
+            open: Heap::new(memory),
+            lower: 0,
+        }))
+    }
+
+    /// The steps of a best solution with a push in it that costs less than `upper`, if any.
+    pub fn run(&mut self, upper: u64, meter: &mut Meter) -> Result<Option<Vec<Direction>>, Limit> {
+        // The start is set 0 and is not filed, so a solved start differs from the end.
+        self.lists.extend_from_slice(&self.boxes)?;
+        let count = self.boxes.len();
+        self.reach(
+            0,
+            self.level.player_index(),
+            Route { cost: 1, parent: 0, direction: 0 },
+            meter,
+        )?;
+        while let Some([total, left, number]) = self.open.pop() {
+            self.lower = total.min(upper);
+            if total >= upper {
+                break;
+            }
+            let node = self.routes.nodes()[number as usize];
+            let key = { node.boxes }.word();
+            let (set, player) = ((key >> 32) as usize, key as u32 as usize);
+            let (pushes_left, walk_left) = (left >> 32, left & u64::from(u32::MAX));
+            if node.data.cost - 1 + pushes_left * self.costs.push + walk_left * self.costs.walk
+                != total
+            {
+                continue;
+            }
+            if pushes_left == 0 && set != 0 {
+                return Ok(Some(self.steps(number as u32)));
+            }
+            if meter.left() == 0 {
+                return Err(Limit::Nodes);
+            }
+            meter.spend(8 + count as u64)?;
+            for direction in Direction::ALL {
+                self.boxes.copy_from_slice(&self.lists[set * count..][..count]);
+                let next = self.level.neighbour(player, direction);
+                let (set, step) = match self.boxes.binary_search(&(next as u32)) {
+                    Err(_) if self.level.tiles()[next].is_wall() => continue,
+                    Err(_) => (set, self.costs.walk),
+                    Ok(index) if self.push(index, direction) => {
+                        (self.file_set(meter)?, self.costs.push)
+                    }
+                    Ok(_) => continue,
+                };
+                let route = Route {
+                    cost: node.data.cost + step,
+                    parent: number as u32,
+                    direction: direction as u32,
+                };
+                self.reach(set, next, route, meter)?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Pushes one of the boxes. Returns false if that is impossible or deadly.
+    fn push(&mut self, index: usize, direction: Direction) -> bool {
+        let (level, tiles) = (self.level, self.level.tiles());
+        let to = level.neighbour(self.boxes[index] as usize, direction);
+        if self.distances[to] == FAR || self.boxes.binary_search(&(to as u32)).is_ok() {
+            return false;
+        }
+        self.boxes.remove(index);
+        self.boxes.insert(self.boxes.partition_point(|&at| at < to as u32), to as u32);
+        let boxed = |at: usize| self.boxes.binary_search(&(at as u32)).is_ok();
+        let frozen = |corner: usize| {
+            let block = [0, 1, level.width(), level.width() + 1].map(|offset| corner + offset);
+            block.iter().all(|&at| tiles[at].is_wall() || boxed(at))
+                && block.iter().any(|&at| boxed(at) && !tiles[at].is_goal())
+        };
+        !(self.rules.freeze
+            && [0, 1, level.width(), level.width() + 1].iter().any(|offset| frozen(to - offset)))
+    }
+
+    /// The number of the current box set.
+    fn file_set(&mut self, meter: &Meter) -> Result<usize, Limit> {
+        let count = self.boxes.len();
+        let mut hash = xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&self.boxes));
+        loop {
+            let mut batch = self.sets.open(1, &meter.clock)?;
+            let entry = batch.entry(Bits::from_word(hash | 1));
+            let node = &mut batch.nodes[entry as usize];
+            if node.data == 0 {
+                self.lists.extend_from_slice(&self.boxes)?;
+                node.data = (self.lists.len() / count) as u64;
+            }
+            let set = node.data as usize - 1;
+            if self.lists[set * count..][..count] == self.boxes {
+                return Ok(set);
+            }
+            hash = hash.wrapping_add(2);
+        }
+    }
+
+    /// Queues the current boxes, which are `set`, with `player`, unless a route as good is known.
+    fn reach(
+        &mut self,
+        set: usize,
+        player: usize,
+        route: Route,
+        meter: &Meter,
+    ) -> Result<(), Limit> {
+        let mut batch = self.routes.open(1, &meter.clock)?;
+        let number = batch.entry(Bits::from_word((set as u64) << 32 | player as u64));
+        let node = &mut batch.nodes[number as usize];
+        if node.data.cost != 0 && node.data.cost <= route.cost {
+            return Ok(());
+        }
+        node.data = route;
+        let (here, mut pushes, mut nearest) = (self.level.cell(player), 0, usize::MAX);
+        for &at in &self.boxes {
+            let cell = self.level.cell(at as usize);
+            pushes += u64::from(self.distances[at as usize]);
+            nearest = nearest.min(cell.row.abs_diff(here.row) + cell.column.abs_diff(here.column));
+        }
+        // Capped so that the first measure fits its half of a cost.
+        let (pushes, walk) = (pushes.min(1 << 30), nearest as u64 - 1);
+        let total = route.cost - 1 + pushes * self.costs.push + walk * self.costs.walk;
+        self.open.push([total, pushes << 32 | walk, number.into()])
+    }
+
+    fn steps(&self, last: u32) -> Vec<Direction> {
+        let route = |number: u32| self.routes.nodes()[number as usize].data;
+        let routes = std::iter::successors(Some(route(last)), |step| Some(route(step.parent)));
+        let mut steps: Vec<_> = routes
+            .take_while(|step| step.parent != 0)
+            .map(|step| Direction::ALL[step.direction as usize])
+            .collect();
+        steps.reverse();
+        steps
+    }
+}

@@ -1,0 +1,40 @@
+//! Switches for the techniques of the search. Only tests turn any off, to hold each one against
+//! exhaustive search by itself.
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rules {
+    pub dead_squares: bool,
+    pub freeze: bool,
+    pub capacity: bool,
+    pub subsets: bool,
+    pub corrals: bool,
+    pub pi_corrals: bool,
+    pub potential: bool,
+    /// Whether to use vector instructions where the processor has them.
+    pub vectors: bool,
+    /// Whether small boards get bitboards, or the engine for huge ones.
+    pub bitboards: bool,
+    pub wave: bool,
+    pub best_first: bool,
+    /// Nodes after which a level counts as hard, and gets the costlier techniques.
+    pub easy_nodes: u64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            dead_squares: true,
+            freeze: true,
+            capacity: true,
+            subsets: true,
+            corrals: true,
+            pi_corrals: true,
+            potential: true,
+            vectors: true,
+            bitboards: true,
+            wave: true,
+            best_first: true,
+            easy_nodes: 10_000,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Finds the node of a box set. Keys are compared in full: a hash alone never decides.
+
+use std::hint::select_unpredictable;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{
+    Limit,
+    bits::Bits,
+    cpu::prefetch,
+    memory::{Buffer, Memory},
+    meter::Clock,
+};
+
+/// A box set, and what a search knows about it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+pub(super) struct Node<const W: usize, T> {
+    pub boxes: Bits<W>,
+    pub data: T,
+}
+
+/// Nodes in order of creation, numbered from 1, under an open-addressed index.
+///
+/// A slot of the index is 0 if empty. Else its low bits, as many as number the slots, are a
+/// node's number, and the rest are bits of the hash that save looking at most other nodes.
+pub(super) struct Table<'a, const W: usize, T: Pod> {
+    nodes: Buffer<'a, Node<W, T>>,
+    slots: Buffer<'a, u32>,
+}
+
+const FIRST_SLOTS: usize = 8 << 10;
+/// An index of up to this many slots fits the cache, and is kept sparse to spare collisions.
+const CACHED_SLOTS: usize = 128 << 10;
+
+impl<'a, const W: usize, T: Pod> Table<'a, W, T> {
+    pub fn new(memory: Memory<'a>) -> Result<Self, Limit> {
+        let mut nodes = Buffer::new(memory);
+        nodes.with_room(FIRST_SLOTS / 8 / W)?[0] = Node::zeroed();
+        nodes.set_len(1);
+        Ok(Self { nodes, slots: Buffer::zeroed(memory, FIRST_SLOTS)? })
+    }
+
+    /// Every node by number. Number 0 is no box set's.
+    #[inline]
+    pub fn nodes(&self) -> &[Node<W, T>] {
+        &self.nodes
+    }
+
+    #[inline]
+    pub fn nodes_mut(&mut self) -> &mut [Node<W, T>] {
+        &mut self.nodes
+    }
+
+    /// Whether lookups are likely to miss the cache.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.slots.len() > CACHED_SLOTS
+    }
+
+    /// The number of the node for `boxes`, or 0.
+    #[inline]
+    pub fn find(&self, boxes: Bits<W>) -> u32 {
+        probe(&self.slots, &self.nodes, boxes, boxes.mixed()).1
+    }
+
+    /// Opens the table for a batch of lookups that may add up to `extra` nodes.
+    #[inline]
+    pub fn open(&mut self, extra: usize, clock: &Clock) -> Result<Batch<'_, W, T>, Limit> {
+        let wanted = self.nodes.len() + extra;
+        if wanted * if self.is_large() { 2 } else { 4 } > self.slots.len() {
+            self.rebuild(wanted, clock)?;
+        }
+        let (nodes, len) = self.nodes.room_and_len(extra + 1)?;
+        Ok(Batch { slots: &mut self.slots, nodes, count: *len, len })
+    }
+
+    /// After an error the table is unusable.
+    #[cold]
+    fn rebuild(&mut self, nodes: usize, clock: &Clock) -> Result<(), Limit> {
+        let factor = if self.slots.len() < 16 * CACHED_SLOTS { 4 } else { 2 };
+        let size = (self.slots.len() * factor).max((2 * nodes).next_power_of_two());
+        if size > 1 << 31 {
+            return Err(Limit::Memory);
+        }
+        let memory = self.slots.memory();
+        self.slots = Buffer::new(memory);
+        self.slots = Buffer::zeroed(memory, size)?;
+        let (slots, nodes) = (&mut *self.slots, &*self.nodes);
+        for (number, node) in nodes.iter().enumerate().skip(1) {
+            if number % (1 << 15) == 0 {
+                clock.check()?;
+            }
+            if let Some(later) = nodes.get(number + 24) {
+                prefetch(slots, home(slots, { later.boxes }.mixed()));
+            }
+            let hash = { node.boxes }.mixed();
+            let mut at = home(slots, hash);
+            while slots[at] != 0 {
+                at = (at + 1) & (size - 1);
+            }
+            slots[at] = tag(slots, hash) | number as u32;
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn home(slots: &[u32], hash: u64) -> usize {
+    (hash >> 32) as usize & (slots.len() - 1)
+}
+
+#[inline]
+fn tag(slots: &[u32], hash: u64) -> u32 {
+    hash as u32 & !(slots.len() as u32 - 1)
+}
+
+/// The slot of `boxes` and its node's number, or the empty slot for it and 0.
+#[inline]
+fn probe<const W: usize, T: Pod>(
+    slots: &[u32],
+    nodes: &[Node<W, T>],
+    boxes: Bits<W>,
+    hash: u64,
+) -> (usize, u32) {
+    let (mask, tag) = (slots.len() - 1, tag(slots, hash));
+    let mut at = home(slots, hash);
+    loop {
+        // Hit or miss is a coin toss, so both leave by one branch, which is nearly always taken.
+        let slot = slots[at];
+        let number = select_unpredictable(slot ^ tag <= mask as u32, slot & mask as u32, 0);
+        let differs = { nodes[number as usize].boxes } ^ boxes;
+        if differs.only_if(slot != 0).is_empty() {
+            return (at, number);
+        }
+        at = (at + 1) & mask;
+    }
+}
+
+/// A [`Table`] with room made, so that lookups cannot fail.
+pub(super) struct Batch<'t, const W: usize, T: Pod> {
+    slots: &'t mut [u32],
+    pub nodes: &'t mut [Node<W, T>],
+    count: usize,
+    len: &'t mut usize,
+}
+
+impl<const W: usize, T: Pod> Batch<'_, W, T> {
+    #[inline]
+    pub fn prefetch_slot(&self, hash: u64) {
+        prefetch(self.slots, home(self.slots, hash));
+    }
+
+    /// Best called a while after [`Self::prefetch_slot`].
+    #[inline]
+    pub fn prefetch_node(&self, hash: u64) {
+        let (slot, mask) = (self.slots[home(self.slots, hash)], self.slots.len() as u32 - 1);
+        let number = select_unpredictable(slot ^ tag(self.slots, hash) <= mask, slot & mask, 0);
+        prefetch(self.nodes, number as usize);
+    }
+
+    /// The number of the node for `boxes`, which is not empty. A new node's data is all zeros.
+    #[inline]
+    pub fn entry(&mut self, boxes: Bits<W>) -> u32 {
+        let hash = boxes.mixed();
+        let (at, found) = probe(self.slots, self.nodes, boxes, hash);
+        self.nodes[self.count] = Node { boxes, data: T::zeroed() };
+        let number = select_unpredictable(found == 0, self.count as u32, found);
+        self.count += usize::from(found == 0);
+        self.slots[at] = tag(self.slots, hash) | number;
+        number
+    }
+
+    /// Adds a second node for a box set. Lookups go on finding the first.
+    pub fn twin(&mut self, boxes: Bits<W>) -> u32 {
+        self.nodes[self.count] = Node { boxes, data: T::zeroed() };
+        self.count += 1;
+        self.count as u32 - 1
+    }
+}
+
+impl<const W: usize, T: Pod> Drop for Batch<'_, W, T> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.len = self.count;
+    }
+}

@@ -1,0 +1,199 @@
+//! The push-aware bidirectional breadth-first search.
+//!
+//! A node is a box set with, for each way, a bitboard of the player's squares reached so far.
+//! Walking advances all the squares of a front at once and needs no lookup; only a shove looks
+//! up another node. When walking is free, a front floods its whole region instead.
+//!
+//! Layers are ordered by cost less the [potential](super::bound::potential), so a shove lands in
+//! the same layer, the next or a later one. That makes this Dijkstra's algorithm from both ends.
+//! Every step out of a reached position is checked against the other side, so the best meeting
+//! is optimal as soon as the two cheapest waiting layers add up to it.
+
+mod expand;
+mod queue;
+mod trail;
+
+use bytemuck::{Pod, Zeroable};
+use expand::Scratch;
+use queue::{Front, Queue};
+use trail::{Meeting, Trail};
+
+use super::{
+    Limit,
+    bits::Bits,
+    board::{BACKWARD, FORWARD, Shove},
+    deadlock::Sample,
+    engine::{Engine, Facts, Progress},
+    memory::Memory,
+    meter::{Clock, Meter},
+    table::Table,
+};
+
+/// The table grows by this factor, in eighths, between two sweeps.
+const SWEEP_GROWTH: u64 = 16;
+
+/// What the search knows about a box set.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, packed)]
+struct Visits<const W: usize> {
+    /// By way, the player's squares that have been expanded.
+    seen: [Bits<W>; 2],
+    /// The latest entry of the [`Trail`] that leads here, or 0.
+    trail: u32,
+    /// Where in its layer this node's last front was put. Only a hint, for merging the next.
+    front: u32,
+}
+
+const _: () = assert!(size_of::<super::table::Node<1, Visits<1>>>() == 32);
+
+pub(super) struct Wave<'a, const W: usize> {
+    table: Table<'a, W, Visits<W>>,
+    queues: [Queue<'a, W>; 2],
+    trail: Trail<'a>,
+    scratch: Scratch<'a, W>,
+    /// By way, the node it starts from. They differ even if the level starts solved.
+    roots: [u32; 2],
+    /// The way being expanded.
+    way: usize,
+    /// How many of the roots have been expanded.
+    started: usize,
+    /// The best meeting, and its cost less the potential.
+    best: Option<(u64, Meeting)>,
+    solution: Option<(u64, Vec<Shove>)>,
+    samples: Vec<Sample<W>>,
+    /// Nodes and known patterns when the queues were last swept of dead positions.
+    swept: (usize, usize),
+}
+
+impl<'a, const W: usize> Wave<'a, W> {
+    pub fn new(facts: &Facts<W>, memory: Memory<'a>, clock: &Clock) -> Result<Self, Limit> {
+        let (board, floor) = (&facts.board, &facts.board.floor);
+        let [boxes, goals] = board.origin;
+        let mut table = Table::new(memory)?;
+        let mut batch = table.open(2, clock)?;
+        let solved = batch.entry(goals);
+        let roots = [if boxes == goals { batch.twin(boxes) } else { batch.entry(boxes) }, solved];
+        drop(batch);
+
+        let start = if facts.costs.by_regions() {
+            floor.reach(board.player, boxes)
+        } else {
+            Bits::one(board.player)
+        };
+        let mut queues = [Queue::new(memory), Queue::new(memory)];
+        for (way, squares) in [(FORWARD, start), (BACKWARD, floor.squares - goals)] {
+            queues[way].at(0).fronts.push(Front { squares, node: roots[way] })?;
+        }
+        Ok(Self {
+            table,
+            queues,
+            trail: Trail::new(memory)?,
+            scratch: Scratch::new(memory),
+            roots,
+            way: FORWARD,
+            started: 0,
+            best: None,
+            solution: None,
+            samples: Vec::new(),
+            swept: (0, 0),
+        })
+    }
+
+    /// What any solution yet to be found costs at least, less the potential.
+    fn frontier(&self, facts: &Facts<W>) -> u64 {
+        if self.started < 2 {
+            return 0;
+        }
+        let sum = self.queues[FORWARD].least().saturating_add(self.queues[BACKWARD].least());
+        if facts.rules.potential { facts.costs.round_up(sum) } else { sum }
+    }
+
+    fn search(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
+        let known = facts.upper - facts.potential.fall * facts.costs.push;
+        loop {
+            if self.frontier(facts) >= self.best.map_or(known, |(cost, _)| cost.min(known)) {
+                return Ok(Progress::Complete);
+            }
+            if meter.left() == 0 {
+                return Ok(Progress::Paused);
+            }
+            let way = self.way;
+            if way == FORWARD {
+                self.expand::<FORWARD>(facts, meter)?;
+            } else {
+                self.expand::<BACKWARD>(facts, meter)?;
+            }
+            // Only a finished layer raises the bound, so a side is left midway only if it is
+            // far behind.
+            let patience = if self.queues[way].tidy() { 1 } else { 4 };
+            if self.started < 2 {
+                self.started += 1;
+                self.way ^= 1;
+            } else if self.queues[way].effort() > patience * self.queues[way ^ 1].effort() {
+                self.way ^= 1;
+            }
+        }
+    }
+
+    /// Drops waiting positions that hold a pattern learnt after they were reached. Their dead
+    /// boxes may never move again, so no later test would catch them or their descendants.
+    fn sweep(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
+        let (nodes, floor) = (self.table.nodes(), &facts.board.floor);
+        if facts.patterns == self.swept.1
+            || nodes.len() * 8 < SWEEP_GROWTH as usize * self.swept.0
+            || self.started < 2
+        {
+            return Ok(());
+        }
+        self.swept = (nodes.len(), facts.patterns);
+        for (way, queue) in self.queues.iter_mut().enumerate() {
+            let mut stopped = Ok(());
+            let mut alive = |node: u32, squares: Bits<W>| {
+                stopped = stopped.and_then(|()| meter.spend(4));
+                let boxes = nodes[node as usize].boxes;
+                stopped.is_err()
+                    || !facts.deadlocks.holds_pattern(
+                        &facts.board,
+                        way,
+                        boxes,
+                        floor.reach(squares.first(), boxes),
+                    )
+                    || !squares.within(floor.reach(squares.first(), boxes))
+            };
+            for layer in &mut queue.layers {
+                layer.fronts.retain(|front| alive(front.node, front.squares));
+                layer.arrivals.retain(|it| alive(it.node, Bits::one(floor.after(way, it.shove))));
+            }
+            queue.tidy();
+            stopped?;
+        }
+        Ok(())
+    }
+}
+
+impl<const W: usize> Engine<W> for Wave<'_, W> {
+    fn run(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
+        let before = self.best.map(|(cost, _)| cost);
+        let progress = {
+            self.sweep(facts, meter)?;
+            self.search(facts, meter)
+        }?;
+        if let Some((cost, meeting)) = self.best.filter(|&(cost, _)| Some(cost) != before) {
+            let total = cost + facts.potential.fall * facts.costs.push;
+            self.solution = Some((total, self.pushes(facts, meeting)));
+        }
+        Ok(progress)
+    }
+
+    fn lower_bound(&self, facts: &Facts<W>) -> u64 {
+        self.frontier(facts).saturating_add(facts.potential.fall * facts.costs.push)
+    }
+
+    fn take_solution(&mut self) -> Option<(u64, Vec<Shove>)> {
+        self.solution.take()
+    }
+
+    fn take_samples(&mut self, samples: &mut Vec<Sample<W>>) {
+        samples.append(&mut self.samples);
+    }
+}
