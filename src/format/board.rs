@@ -116,7 +116,8 @@ impl Board {
             .collect();
         let first = rows.first().copied().unwrap_or_default();
         let mut margin = &first[..first.len() - first.trim_ascii_start().len()];
-        if margin.contains(&b'\t') {
+        if let Some(last_tab) = margin.iter().rposition(|&byte| byte == b'\t') {
+            margin = &margin[..=last_tab];
             for row in &rows {
                 margin = &margin[..margin.iter().zip(*row).take_while(|(a, b)| a == b).count()];
             }

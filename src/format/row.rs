@@ -148,7 +148,8 @@ impl Shape {
         } else if opens && closes && !first.is_ascii_alphabetic() {
             return if line.contains(&b' ') { Self::Heading } else { Self::Row };
         } else {
-            first == b'#' && has_remark(line)
+            let has_wall_end = line.starts_with(b"###") || line.ends_with(b"###");
+            (first == b'#' && has_remark(line)) || (has_wall_end && !line.contains(&b' '))
         };
         if row { Self::Row } else { Self::Text }
     }
