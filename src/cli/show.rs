@@ -1,11 +1,242 @@
 //! `sokobatch show`.
 
-use super::{Exit, Failure};
+use std::{
+    io::{self, Write},
+    ops::Range,
+    path::PathBuf,
+    thread,
+    time::Duration,
+};
 
-/// Not built yet
+use anstyle::{AnsiColor, Style};
+use console::Term;
+use sokobatch::{
+    Game, Level, Limit, Objective, Options, Solution, Verdict,
+    batch::Budget,
+    format::{Entry, Reader, text::for_terminal},
+    replay,
+    run::LevelList,
+    solve,
+};
+
+use super::{
+    Exit, Failure,
+    limits::{Limits, parse_duration},
+    output::{BAD, BOLD, GOOD, WARN, stdout},
+    verify::objective_parser,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  sokobatch show pack.xsb --levels 7           Draw a level and a shortest solution
+  sokobatch show pack.xsb --levels 7 --play    Watch it being solved
+  sokobatch show pack.sok --stored --play      Watch the solutions stored in a pack";
+
+/// Draw levels and their solutions in the terminal
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A level file; - is standard input
+    file: PathBuf,
 
-pub fn run(_args: Args) -> Result<Exit, Failure> {
-    Err(Failure::new("this command is not built yet"))
+    /// Level numbers within the file: 1-10,42,100- [default: all]
+    #[arg(long, value_name = "LIST")]
+    levels: Option<LevelList>,
+
+    /// Animate the solution; unless the output is a terminal, print each position
+    #[arg(long)]
+    play: bool,
+
+    /// The time for each step of --play
+    #[arg(long, value_name = "TIME", default_value = "150ms", value_parser = parse_duration)]
+    delay: Duration,
+
+    /// Show the best solution stored in the file, and do not solve
+    #[arg(long)]
+    stored: bool,
+
+    /// What to minimise; of two measures, the second breaks ties
+    #[arg(long, default_value_t, value_parser = objective_parser())]
+    objective: Objective,
+
+    /// For a level that starts solved, find the best solution with at least one push
+    #[arg(long)]
+    require_push: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args) -> Result<Exit, Failure> {
+    let mut settings = args.limits.settings();
+    (settings.objective, settings.require_push) = (args.objective, args.require_push);
+    let budget = Budget::new(&settings, 0)?;
+    let options = budget.options(&settings);
+    options.spare_threads.add(budget.threads - 1);
+
+    let name = args.file.display();
+    let reader =
+        if name.to_string() == "-" { Reader::new(io::stdin()) } else { Reader::open(&args.file) };
+    let (mut out, mut exit, mut count) = (stdout(), None, 0);
+    for entry in reader {
+        let entry = entry.map_err(|error| Failure::new(format!("{name}: {error}")))?;
+        count = entry.number;
+        if args.levels.as_ref().is_none_or(|levels| levels.contains(count)) {
+            if exit.is_some() {
+                writeln!(out)?;
+            }
+            exit = exit.max(Some(Exit::good_if(show(&mut out, &entry, &args, &options)?)));
+            out.flush()?;
+        }
+        if args.levels.as_ref().is_some_and(|levels| levels.last() <= count) {
+            break;
+        }
+    }
+    exit.ok_or_else(|| Failure::new(format!("{name} has no such level: its last is {count}")))
+}
+
+/// Shows one level, and returns whether it has an answer.
+fn show(out: &mut impl Write, entry: &Entry, args: &Args, options: &Options) -> io::Result<bool> {
+    let title = if entry.title.is_empty() { String::new() } else { format!(": {}", entry.title) };
+    writeln!(out, "{BOLD}; Level {}{}{BOLD:#}", entry.number, for_terminal(&title))?;
+    if let Some(warning) = &entry.warning {
+        writeln!(out, "{WARN}:: {}{WARN:#}", for_terminal(warning))?;
+    }
+    let level = match &entry.level {
+        Ok(level) => level,
+        Err(error) => {
+            writeln!(out, "{BAD}Invalid:{BAD:#} {}", for_terminal(&error.to_string()))?;
+            return Ok(false);
+        }
+    };
+    if !args.play {
+        // The board is there to look at while the search runs.
+        draw(out, &Game::new(level), level, WHOLE)?;
+        out.flush()?;
+    }
+
+    let known_solution = best_stored(entry, level, args.objective);
+    let verdict = match args.stored {
+        true => known_solution.map(Verdict::Solved),
+        false => {
+            let mut options = options.clone();
+            options.known_solution = known_solution;
+            Some(solve(level, &options).verdict)
+        }
+    };
+    let solution = match &verdict {
+        Some(Verdict::Optimal(solution) | Verdict::Solved(solution)) => Some(solution),
+        _ => None,
+    };
+    match solution {
+        _ if !args.play => {}
+        Some(solution) => play(out, level, solution, args.delay)?,
+        None => draw(out, &Game::new(level), level, WHOLE)?,
+    }
+    writeln!(out, "{}", describe(verdict.as_ref(), entry, args.objective))?;
+    for steps in solution.iter().flat_map(|solution| solution.steps().chunks(72)) {
+        writeln!(out, "{}", steps.iter().map(|step| step.letter()).collect::<String>())?;
+    }
+    Ok(solution.is_some() || matches!(verdict, Some(Verdict::Unsolvable(_))))
+}
+
+fn best_stored(entry: &Entry, level: &Level, objective: Objective) -> Option<Solution> {
+    (entry.solutions.iter())
+        .filter_map(|stored| replay(level, stored.directions().ok()?).ok())
+        .min_by_key(|solution| objective.cost(solution.moves() as u64, solution.pushes() as u64))
+}
+
+fn describe(verdict: Option<&Verdict>, entry: &Entry, objective: Objective) -> String {
+    let length = |it: &Solution| format!("moves {}, pushes {}", it.moves(), it.pushes());
+    let gave_up = |option| format!("{WARN}Gave up:{WARN:#} raise {option} to search further");
+    match verdict {
+        Some(Verdict::Optimal(solution)) => {
+            format!("{GOOD}Solution:{GOOD:#} {}; optimal for {objective}", length(solution))
+        }
+        Some(Verdict::Solved(solution)) => {
+            format!("{GOOD}Solution:{GOOD:#} {}; not proven best", length(solution))
+        }
+        Some(Verdict::Unsolvable(proof)) => format!("{WARN}Unsolvable:{WARN:#} {proof}"),
+        Some(Verdict::GaveUp(Limit::Time)) => gave_up("--time-limit"),
+        Some(Verdict::GaveUp(Limit::Nodes)) => gave_up("--node-limit"),
+        Some(Verdict::GaveUp(_)) => gave_up("--memory-limit"),
+        Some(_) => format!("{BAD}Error:{BAD:#} the search failed, which is a fault in sokobatch"),
+        None if entry.solutions.is_empty() => format!("{WARN}Stored:{WARN:#} nothing"),
+        None => format!("{BAD}Stored:{BAD:#} moves that fail; `sokobatch verify` says where"),
+    }
+}
+
+fn play(
+    out: &mut impl Write,
+    level: &Level,
+    solution: &Solution,
+    delay: Duration,
+) -> io::Result<()> {
+    let terminal = Term::stdout();
+    let animated = terminal.features().is_attended() && !console::is_dumb();
+    let mut game = Game::new(level);
+    let (mut moves, mut pushes) = (0, 0);
+    loop {
+        // A frame that scrolls or wraps could not be drawn over.
+        let (rows, columns) = terminal.size();
+        let view = (usize::from(rows).saturating_sub(2).max(1), usize::from(columns));
+        draw(out, &game, level, if animated { view } else { WHOLE })?;
+        let Some(step) = solution.steps().get(moves) else { return Ok(()) };
+        writeln!(out, "move {moves}/{}, push {pushes}/{}", solution.moves(), solution.pushes())?;
+        if animated {
+            out.flush()?;
+            thread::sleep(delay);
+            terminal.clear_last_lines(level.height().min(view.0) + 1)?;
+        } else {
+            writeln!(out)?;
+        }
+        game.step(step.direction).expect("a solution has been replayed before");
+        (moves, pushes) = (moves + 1, pushes + usize::from(step.push));
+    }
+}
+
+/// A view that any board fits.
+const WHOLE: (usize, usize) = (Level::MAX_SIDE, Level::MAX_SIDE);
+
+/// Draws as many rows and columns around the player as `view` holds, in XSB with colours.
+fn draw(
+    out: &mut impl Write,
+    game: &Game<'_>,
+    level: &Level,
+    view: (usize, usize),
+) -> io::Result<()> {
+    let columns = around(game.player().column, level.width(), view.1);
+    let rows = around(game.player().row, level.height(), view.0);
+    for row in game.to_string().lines().take(rows.end).skip(rows.start) {
+        let shown = row.as_bytes().get(columns.start..columns.end.min(row.len()));
+        for run in shown.unwrap_or_default().chunk_by(|a, b| a == b) {
+            let style = match run[0] {
+                b'@' | b'+' => AnsiColor::Cyan.on_default().bold(),
+                b'$' => WARN.bold(),
+                b'*' => GOOD.bold(),
+                b'.' => BAD,
+                _ => Style::new(),
+            };
+            write!(out, "{style}{}{style:#}", String::from_utf8_lossy(run))?;
+        }
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// At most `size` places out of `0..length`, with `centre` as near their middle as can be.
+fn around(centre: usize, length: usize, size: usize) -> Range<usize> {
+    let start = centre.saturating_sub(size / 2).min(length.saturating_sub(size));
+    start..length.min(start + size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_view_follows_the_player() {
+        assert_eq!([0, 50, 99].map(|at| around(at, 100, 10)), [0..10, 45..55, 90..100]);
+        assert_eq!(around(3, 5, 10), 0..5);
+    }
 }

@@ -1,11 +1,226 @@
 //! `sokobatch verify`.
 
-use super::{Exit, Failure};
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-/// Not built yet
+use anstyle::Style;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sokobatch::{
+    Objective,
+    batch::walk,
+    format::{Entry, Format, Reader, text::for_terminal},
+    run::{LevelList, REPORT_FILE},
+    verify::{Grade, MarkSheet, Marked, Request, Source, verify},
+};
+
+use super::{
+    Exit, Failure,
+    limits::Limits,
+    output::{BAD, GOOD, WARN, say, stdout, thousands},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  sokobatch verify levels --run results/latest     Replay a run
+  sokobatch verify levels --answers ann -o ann.csv Mark someone's answer files
+  sokobatch verify pack.sok                        Replay the solutions in a pack
+  sokobatch verify board.in board.out              Mark one answer, as a contest checker";
+
+/// Replay solutions, or mark someone's answers
+///
+/// Without --run or --answers, it replays the solutions stored in the level files. Whatever does
+/// not pass is listed on standard output, with the level, the step and the reason.
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Level files and folders; - is standard input. Or one judge input and its answer
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
 
-pub fn run(_args: Args) -> Result<Exit, Failure> {
-    Err(Failure::new("this command is not built yet"))
+    /// Replay the report and the answer files of this run folder, or just a report file
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["answers", "objective", "require_push"])]
+    run: Option<PathBuf>,
+
+    /// Mark the answer files in this folder, or one answer file against one level
+    #[arg(long, value_name = "DIR")]
+    answers: Option<PathBuf>,
+
+    /// Also solve, to see whether stored solutions are best or a run's proofs hold
+    #[arg(long)]
+    prove: bool,
+
+    /// What a right answer minimises; of two measures, the second breaks ties
+    #[arg(long, default_value_t, value_parser = objective_parser())]
+    objective: Objective,
+
+    /// For a level that starts solved, a right answer has at least one push
+    #[arg(long)]
+    require_push: bool,
+
+    /// Level numbers within each file: 1-10,42,100- [default: all]
+    #[arg(long, value_name = "LIST")]
+    levels: Option<LevelList>,
+
+    /// Write every mark as CSV; - is standard output
+    #[arg(short, long, visible_alias = "csv", value_name = "FILE")]
+    out: Option<PathBuf>,
+
+    /// No list, progress or summary
+    #[arg(short, long)]
+    quiet: bool,
+
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
+    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
+        .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
+}
+
+impl Args {
+    fn request(&self) -> Result<Request, Failure> {
+        let (paths, source) = match (&self.paths[..], &self.run, &self.answers) {
+            (paths, Some(run), _) => (paths, Source::Run(run.clone())),
+            (paths, _, Some(folder)) if folder.is_dir() => (paths, Source::Answers(folder.clone())),
+            (paths, _, Some(file)) => {
+                if !is_dash(file) && !file.exists() {
+                    return Err(Failure::new(format!("{} does not exist", file.display())));
+                }
+                (paths, Source::Answer(file.clone()))
+            }
+            ([input, answer], ..) if is_input_and_answer(input, answer) => {
+                (&self.paths[..1], Source::Answer(answer.clone()))
+            }
+            (paths, ..) => (paths, Source::Stored),
+        };
+        let mut settings = self.limits.settings();
+        settings.objective = self.objective;
+        settings.require_push = self.require_push;
+        settings.levels.clone_from(&self.levels);
+        Ok(Request { walk: walk(paths)?, source, settings, prove: self.prove })
+    }
+}
+
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Whether two paths are a judge input and something that is no level file.
+fn is_input_and_answer(input: &Path, answer: &Path) -> bool {
+    let first = |path: &Path| path.is_file().then(|| Reader::open(path).next()?.ok()).flatten();
+    let is_playable = |entry: Entry| entry.level.is_ok();
+    first(input).is_some_and(|entry| entry.format == Format::Judge)
+        && !answer.is_dir()
+        && !first(answer).is_some_and(is_playable)
+}
+
+pub fn run(args: Args) -> Result<Exit, Failure> {
+    let request = args.request()?;
+    let mut sheet = args.out.as_deref().map(|path| open_sheet(path, &request)).transpose()?;
+    let lists = !args.quiet && !args.out.as_deref().is_some_and(is_dash);
+    let single = matches!(request.source, Source::Answer(_));
+    let spinner = if args.quiet { ProgressBar::hidden() } else { spinner() };
+
+    let (mut out, mut counts) = (stdout(), BTreeMap::<Grade, u64>::new());
+    verify(&request, |marked| {
+        *counts.entry(marked.mark.grade).or_default() += 1;
+        spinner.inc(1);
+        if lists && (single || !marked.mark.grade.passes()) {
+            spinner.suspend(|| list(&mut out, &marked))?;
+        }
+        sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&marked))
+    })?;
+    spinner.finish_and_clear();
+    sheet.map(MarkSheet::finish).transpose()?;
+
+    if counts.is_empty() {
+        let which = if args.levels.is_some() { " with those numbers" } else { "" };
+        return Err(Failure::new(format!("no levels found{which}")));
+    }
+    let nothing_stored = matches!(request.source, Source::Stored)
+        && counts.keys().all(|&grade| grade == Grade::Skipped);
+    if !args.quiet && !single {
+        let count = |(&grade, &count): (&Grade, &u64)| {
+            format!("{0}{1} {grade}{0:#}", style(grade), thousands(count))
+        };
+        say!("{}", counts.iter().map(count).collect::<Vec<_>>().join(", "));
+    }
+    if !args.quiet {
+        advise(&request, &counts, nothing_stored);
+    }
+    Ok(Exit::good_if(!nothing_stored && counts.keys().all(|grade| grade.passes())))
+}
+
+fn open_sheet(path: &Path, request: &Request) -> Result<MarkSheet<Box<dyn Write>>, Failure> {
+    if is_dash(path) {
+        return Ok(MarkSheet::new(Box::new(io::stdout()) as _)?);
+    }
+    if let Ok(target) = path.canonicalize() {
+        let is_target = |input: &Path| input.canonicalize().is_ok_and(|input| input == target);
+        let is_source = match &request.source {
+            Source::Run(run) => is_target(run) || is_target(&run.join(REPORT_FILE)),
+            Source::Answer(answer) => is_target(answer),
+            _ => false,
+        };
+        let is_walked = || request.walk.files.iter().any(|file| is_target(&file.path));
+        if is_source || is_walked() && Reader::open(path).any(|item| item.is_ok()) {
+            let path = path.display();
+            return Err(Failure::new(format!("{path} is an input: write the marks elsewhere")));
+        }
+    }
+    let file = File::create(path)
+        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))?;
+    Ok(MarkSheet::new(Box::new(file) as _)?)
+}
+
+/// Shows only on a terminal.
+fn spinner() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} checked, {elapsed}");
+    let spinner = ProgressBar::no_length()
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear);
+    if !spinner.is_hidden() {
+        spinner.enable_steady_tick(Duration::from_millis(100));
+    }
+    spinner
+}
+
+fn style(grade: Grade) -> Style {
+    match grade {
+        Grade::Right | Grade::Valid => GOOD,
+        Grade::Skipped => Style::new(),
+        Grade::TooLong | Grade::Undecided => WARN,
+        _ => BAD,
+    }
+}
+
+fn list(out: &mut impl Write, Marked { file, level, mark, .. }: &Marked) -> io::Result<()> {
+    let level = level.map_or(String::new(), |level| format!(", level {level}"));
+    let (file, style, message) =
+        (for_terminal(file), style(mark.grade), for_terminal(&mark.message));
+    writeln!(out, "{file}{level}: {style}{}{style:#}: {message}", mark.grade)?;
+    out.flush()
+}
+
+fn advise(request: &Request, counts: &BTreeMap<Grade, u64>, nothing_stored: bool) {
+    if counts.contains_key(&Grade::Undecided) {
+        say!("To decide the rest, raise --time-limit, --node-limit or --memory-limit.");
+    }
+    if counts.contains_key(&Grade::Skipped) {
+        match request.source {
+            _ if nothing_stored => {
+                say!("These files store no solution. To check others, use --run or --answers.");
+            }
+            Source::Stored => say!("Skipped levels have no stored solution."),
+            _ if request.prove => say!("Skipped levels have no answer in the run."),
+            _ => say!("Skipped levels have no solution to replay; --prove checks the unsolvable."),
+        }
+    }
 }

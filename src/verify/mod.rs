@@ -1,1 +1,27 @@
-//! Replays solutions and marks answers.
+//! Checks solutions by [`replay`](crate::replay()), and claims about them by solving.
+//!
+//! ```
+//! use sokobatch::{Level, Options, verify::{Grade, mark_answer}};
+//!
+//! let level = Level::from_rows(&["######", "# @$.#", "######"])?;
+//! let grade = |answer: &str| mark_answer(&level, answer, &Options::default()).grade;
+//! assert_eq!(grade("1\nJ\n"), Grade::Right);
+//! assert_eq!(grade("3\nBJJ\n"), Grade::TooLong);
+//! assert_eq!(grade("NINCS\n"), Grade::Wrong);
+//! # Ok::<(), sokobatch::LevelError>(())
+//! ```
+
+mod claims;
+mod examiner;
+mod inputs;
+mod mark;
+mod row;
+mod session;
+mod sheet;
+
+pub use examiner::mark_answer;
+pub use mark::{Grade, Mark};
+#[doc(hidden)]
+pub use session::{Marked, Request, Source, VerifyError, verify};
+#[doc(hidden)]
+pub use sheet::MarkSheet;

@@ -1,0 +1,145 @@
+//! Pairs the levels under some paths with the rows that a run has for them.
+
+use std::{
+    collections::HashSet,
+    iter,
+    path::{Path, PathBuf},
+};
+
+use super::{VerifyError, inputs::levels_of};
+use crate::{
+    batch::{InputFile, Origin, Walk},
+    format::{Entry, ReadError},
+    run::{
+        LevelList, Manifest, Record, ReportError, ReportReader, Settings,
+        names::{name_to_path, path_to_name},
+    },
+};
+
+type Rows = Box<dyn Iterator<Item = Result<Record, ReportError>> + Send>;
+
+/// A level as it is now, the run's row for it, or both.
+pub(super) struct Pair<'a> {
+    pub level: Option<(&'a InputFile, Result<Entry, ReadError>)>,
+    pub row: Option<Record>,
+}
+
+/// A run folder or a bare report, matched up with a walk.
+pub(super) struct Run<'a> {
+    path: &'a Path,
+    /// What the run was asked to do, if it has a manifest.
+    pub settings: Option<Settings>,
+    /// Whether the walk gives answer files the names that the run gave them.
+    pub same_answer_names: bool,
+    /// The walk's files under their names in the report, in the order of those.
+    files: Vec<(String, &'a InputFile)>,
+    /// The report's files that the walk has, or should have.
+    in_scope: HashSet<String>,
+    sorted: bool,
+}
+
+/// The order of rows. The row for a damaged file comes after those of its levels.
+fn key(row: &Record) -> (&str, u64) {
+    (&row.file, row.level.unwrap_or(u64::MAX))
+}
+
+impl<'a> Run<'a> {
+    pub fn open(path: &'a Path, walk: &'a Walk) -> Result<Self, VerifyError> {
+        let report = ReportReader::open(path)?;
+        if !report.has_column("solution") {
+            return Err(VerifyError::NoSolutions(report.path().into()));
+        }
+        let manifest = path.is_dir().then(|| Manifest::load(path)).transpose()?;
+        let (mut names, mut sorted, mut last) = (HashSet::new(), true, None::<Record>);
+        for row in report {
+            let row = row?;
+            sorted &= last.as_ref().is_none_or(|last| key(last) <= key(&row));
+            if last.is_none_or(|last| last.file != row.file) {
+                names.insert(row.file.clone());
+            }
+            last = Some(row);
+        }
+
+        // The paths may be part of the run's, or the same ones in another place.
+        let recorded = manifest.iter().flat_map(|manifest| roots(manifest, path));
+        let guessed = walk.root.ancestors().map(Path::to_owned);
+        let name_in = |root: &Path, file: &InputFile| match file.path.strip_prefix(root) {
+            _ if file.origin == Origin::Stdin => file.name.clone(),
+            Ok(name) => path_to_name(name),
+            Err(_) => path_to_name(&file.path),
+        };
+        let root = (recorded.chain(guessed))
+            .find(|root| walk.files.iter().any(|file| names.contains(&name_in(root, file))))
+            .ok_or_else(|| VerifyError::OtherLevels(path.into()))?;
+        let mut files: Vec<_> = walk.files.iter().map(|it| (name_in(&root, it), it)).collect();
+        files.sort_by(|a, b| a.0.cmp(&b.0));
+
+        let is_walked = |name: &String| files.binary_search_by(|it| it.0.cmp(name)).is_ok();
+        let same_answer_names = root == walk.root && names.iter().all(is_walked);
+        names.retain(|name| {
+            is_walked(name) || walk.paths.iter().any(|path| root.join(name).starts_with(path))
+        });
+        let settings = manifest.map(|manifest| manifest.settings);
+        Ok(Self { path, settings, same_answer_names, files, in_scope: names, sorted })
+    }
+
+    /// The folder that the `answer` column is relative to, if answer files are to be checked.
+    pub fn answers(&self) -> Option<&Path> {
+        self.settings.as_ref().filter(|settings| !settings.no_answers).map(|_| self.path)
+    }
+
+    /// Rows in order. Only a report that someone has sorted otherwise is held in memory.
+    fn rows(&self) -> Result<Rows, ReportError> {
+        let report = ReportReader::open(self.path)?;
+        if self.sorted {
+            return Ok(Box::new(report));
+        }
+        let mut rows = report.collect::<Result<Vec<_>, _>>()?;
+        rows.sort_by(|a, b| key(a).cmp(&key(b)));
+        Ok(Box::new(rows.into_iter().map(Ok)))
+    }
+
+    /// Every wanted level that the run was asked to solve, and every wanted row.
+    pub fn pairs<'b>(
+        &'b self,
+        wanted: Option<&'b LevelList>,
+    ) -> Result<impl Iterator<Item = Result<Pair<'b>, ReportError>> + Send, ReportError> {
+        let asked = self.settings.as_ref().and_then(|settings| settings.levels.as_ref());
+        let has = |list: Option<&LevelList>, level: Option<u64>| {
+            list.zip(level).is_none_or(|(list, level)| list.contains(level))
+        };
+        let mut levels = (self.files.iter())
+            .flat_map(move |(name, file)| {
+                levels_of(file, wanted.or(asked)).map(move |item| (name.as_str(), *file, item))
+            })
+            .filter(move |(.., item)| has(asked, item.as_ref().ok().map(|entry| entry.number)))
+            .peekable();
+        let is_wanted = move |row: &Record| {
+            self.in_scope.contains(&row.file)
+                && row.level.map_or(wanted.is_none(), |level| has(wanted, Some(level)))
+        };
+        let mut rows =
+            self.rows()?.filter(move |row| row.as_ref().map_or(true, is_wanted)).peekable();
+
+        Ok(iter::from_fn(move || {
+            let level_key = levels.peek().map(|(name, _, item)| {
+                (*name, item.as_ref().map_or(u64::MAX, |entry| entry.number))
+            });
+            let (take_level, take_row) = match (level_key, rows.peek()) {
+                (None, None) => return None,
+                (Some(level), Some(Ok(row))) => (level <= key(row), key(row) <= level),
+                (Some(_), None) => (true, false),
+                _ => (false, true),
+            };
+            let level = levels.next_if(|_| take_level).map(|(_, file, item)| (file, item));
+            Some(rows.next_if(|_| take_row).transpose().map(|row| Pair { level, row }))
+        }))
+    }
+}
+
+/// Where the run's `file` column may be relative to.
+fn roots(manifest: &Manifest, run: &Path) -> impl Iterator<Item = PathBuf> {
+    let moved = manifest.inputs.root_from_run.as_ref().map(|root| name_to_path(run, root));
+    iter::once(name_to_path(Path::new(""), &manifest.inputs.root))
+        .chain(moved.and_then(|root| root.canonicalize().ok()))
+}

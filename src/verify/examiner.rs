@@ -1,0 +1,141 @@
+//! Settles "too long" and `NINCS` by solving.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{PoisonError, RwLock},
+};
+
+use super::{
+    Grade, Mark,
+    mark::{Length, length_of},
+};
+use crate::{
+    Level, Limit, Objective, Options, Outcome, Solution, Solver, Verdict,
+    format::{Answer, parse_answer},
+    replay,
+};
+
+/// Marks an answer in the judge's format. Any solution that is best for the objective of `options`
+/// is right; if their limits strike before that is known, the answer is undecided.
+pub fn mark_answer(level: &Level, answer: impl AsRef<[u8]>, options: &Options) -> Mark {
+    Examiner::new(options, &RwLock::new(())).answer(level, answer.as_ref())
+}
+
+/// The solution that an answer gives, or `None` for `NINCS`.
+pub(super) fn replay_answer(level: &Level, answer: &[u8]) -> Result<Option<Solution>, Mark> {
+    match parse_answer(answer).map_err(Mark::wrong)? {
+        Answer::Steps(steps) => replay(level, steps).map(Some).map_err(Mark::wrong),
+        Answer::NoSolution => Ok(None),
+    }
+}
+
+/// One thread's solver.
+pub(super) struct Examiner<'a> {
+    solver: Solver,
+    options: Options,
+    /// Shared while searching; held alone by a search that needs all the memory.
+    turn: &'a RwLock<()>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(options: &Options, turn: &'a RwLock<()>) -> Self {
+        Self { solver: Solver::new(), options: options.clone(), turn }
+    }
+
+    pub fn aim_at(&mut self, objective: Objective) {
+        self.options.objective = objective;
+    }
+
+    pub fn answer(&mut self, level: &Level, answer: &[u8]) -> Mark {
+        match replay_answer(level, answer) {
+            Ok(claim) => self.settle(level, claim.as_ref()),
+            Err(mark) => mark,
+        }
+    }
+
+    /// Marks the claim that a solution is best or, for `None`, that there is no solution.
+    pub fn settle(&mut self, level: &Level, claim: Option<&Solution>) -> Mark {
+        let lacks_push = |solution: &Solution| self.options.require_push && solution.pushes() == 0;
+        let pushless = claim.is_some_and(lacks_push);
+        self.options.known_solution = claim.filter(|_| !pushless).cloned();
+        let Some(outcome) = self.solve(level) else {
+            return Mark::new(Grade::Undecided, "the solver failed, which is a fault in sokobatch");
+        };
+        let (found, proven) = match &outcome.verdict {
+            Verdict::Optimal(solution) => (Some(length_of(solution)), true),
+            Verdict::Solved(solution) => (Some(length_of(solution)), false),
+            _ => (None, false),
+        };
+        let length = claim.map(length_of);
+        let mark = match (length, found, &outcome.verdict) {
+            (None, _, Verdict::Unsolvable(proof)) => Mark::new(Grade::Right, proof),
+            (None, Some(found), _) => {
+                Mark::wrong(format!("it says NINCS, but {} solve the level", Length(found)))
+            }
+            (None, None, _) => {
+                Mark::new(Grade::Undecided, format!("it says NINCS, but {}", gave_up(&outcome)))
+            }
+            (Some(_), ..) if pushless && found != Some((0, 0)) => {
+                Mark::wrong("it pushes no box, and a push is required")
+            }
+            (Some(length), ..) => compare(self.options.objective, length, found, &outcome),
+        };
+        Mark { length, best: found.filter(|_| proven), ..mark }
+    }
+
+    /// `None` if the solver panics, which must not cost the other levels their marks.
+    fn solve(&mut self, level: &Level) -> Option<Outcome> {
+        let Self { solver, options, turn } = self;
+        let mut attempt = || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| solver.solve(level, options)));
+            outcome.inspect_err(|_| *solver = Solver::new()).ok()
+        };
+        let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
+        let outcome = attempt()?;
+        drop(shared);
+        if outcome.verdict != Verdict::GaveUp(Limit::SharedMemory) {
+            return Some(outcome);
+        }
+        let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);
+        attempt()
+    }
+}
+
+/// Marks a solution of `length`, given that the search found one of length `found`.
+fn compare(
+    objective: Objective,
+    length: (u64, u64),
+    found: Option<(u64, u64)>,
+    outcome: &Outcome,
+) -> Mark {
+    let cost = |(moves, pushes)| objective.cost(moves, pushes);
+    let (first, tie_break) = cost(length);
+    let proven = matches!(outcome.verdict, Verdict::Optimal(_));
+    let given = Length(length);
+    if let Some(better) = found.filter(|&found| cost(found) < cost(length)) {
+        let other = if proven { "the best has" } else { "another solution has" };
+        Mark::new(Grade::TooLong, format!("{given}, but {other} {}", Length(better)))
+    } else if proven && found.map(cost) == Some(cost(length))
+        || outcome.lower_bound == Some(first) && tie_break == 0
+    {
+        Mark::new(Grade::Right, given)
+    } else if proven || matches!(outcome.verdict, Verdict::Unsolvable(_)) {
+        let fault = "which beats what the solver proved: this is a fault in sokobatch";
+        Mark::new(Grade::Undecided, format!("legal with {given}, {fault}"))
+    } else {
+        Mark::new(Grade::Undecided, format!("legal with {given}, but {}", gave_up(outcome)))
+    }
+}
+
+fn gave_up(outcome: &Outcome) -> String {
+    let limit = match &outcome.verdict {
+        Verdict::GaveUp(Limit::Time) => "the time limit",
+        Verdict::GaveUp(Limit::Nodes) => "the node limit",
+        Verdict::GaveUp(Limit::Memory | Limit::SharedMemory) => "the memory limit",
+        Verdict::Faulty(_) => "a fault in sokobatch",
+        _ => "a limit",
+    };
+    let bound = outcome.lower_bound.filter(|&bound| bound > 0);
+    let bound = bound.map_or(String::new(), |bound| format!(" (lower bound {bound})"));
+    format!("{limit} stopped the search before it could decide{bound}")
+}

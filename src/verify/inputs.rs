@@ -1,0 +1,55 @@
+//! The levels to check, and the answer files to check them against.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::Path,
+};
+
+use super::{Grade, Mark};
+use crate::{
+    batch::InputFile,
+    format::{Entry, ReadError},
+    run::LevelList,
+};
+
+/// The most bytes of an answer file: the longest solution, with room to be spaced out.
+const MAX_ANSWER: u64 = 64 << 20;
+
+/// The wanted levels of a file. One that was merely walked over may hold none.
+pub(super) fn levels_of<'a>(
+    file: &InputFile,
+    wanted: Option<&'a LevelList>,
+) -> impl Iterator<Item = Result<Entry, ReadError>> + Send + use<'a> {
+    let named = file.is_named();
+    let last = wanted.map_or(u64::MAX, LevelList::last);
+    file.open().take(usize::try_from(last).unwrap_or(usize::MAX)).filter(move |item| match item {
+        Ok(entry) => wanted.is_none_or(|wanted| wanted.contains(entry.number)),
+        Err(error) => named || !matches!(error, ReadError::NoLevel),
+    })
+}
+
+/// The bytes of an answer file that should be at `path`.
+pub(super) fn find_answer(path: &Path) -> Result<Vec<u8>, Mark> {
+    use io::ErrorKind::{InvalidInput, NotADirectory, NotFound};
+    // Opening a pipe would wait for ever.
+    let read = fs::metadata(path).and_then(|about| match about.is_file() {
+        true => read_answer(File::open(path)?),
+        false => Err(io::Error::new(InvalidInput, "it is not a regular file")),
+    });
+    read.map_err(|error| match error.kind() {
+        NotFound | NotADirectory => {
+            Mark::new(Grade::Missing, format!("there is no file {}", path.display()))
+        }
+        _ => Mark::wrong(format!("cannot read {}: {error}", path.display())),
+    })
+}
+
+pub(super) fn read_answer(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(1024);
+    if source.take(MAX_ANSWER + 1).read_to_end(&mut bytes)? as u64 > MAX_ANSWER {
+        let limit = format!("it is over the limit of {} MiB", MAX_ANSWER >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, limit));
+    }
+    Ok(bytes)
+}

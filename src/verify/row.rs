@@ -1,0 +1,115 @@
+//! Holds one row of a run's report against its level.
+
+use std::path::{Component, Path};
+
+use super::{
+    Grade, Mark,
+    claims::{Pair, Run},
+    examiner::{Examiner, replay_answer},
+    inputs::find_answer,
+    mark::length_of,
+};
+use crate::{
+    Level, Solution,
+    format::parse_lurd,
+    replay,
+    run::{ANSWERS_FOLDER, Record, Status},
+};
+
+/// Marks a pair. With an examiner, the claims of `optimal` and `unsolvable` are proven again.
+pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examiner<'_>>) -> Mark {
+    let Some((file, entry)) = &pair.level else {
+        return Mark::wrong("the report has a row too many: the level is gone, or has two");
+    };
+    let playable = match entry {
+        Ok(entry) => entry.level.as_ref().map(|level| (entry, level)).map_err(ToString::to_string),
+        Err(error) => Err(error.to_string()),
+    };
+    let (entry, level, row) = match (playable, &pair.row) {
+        (Err(why), Some(row)) if row.status == Status::Invalid => {
+            return Mark::new(Grade::Skipped, why).about("invalid, as the report says");
+        }
+        (Err(why), _) => return Mark::new(Grade::Invalid, why),
+        (Ok(_), None) => return Mark::new(Grade::Missing, "the report has no row for it"),
+        (Ok((entry, level)), Some(row)) => (entry, level, row),
+    };
+
+    if row.status == Status::Invalid {
+        return Mark::wrong("the report says invalid, but the level is playable");
+    } else if row.fingerprint.is_some_and(|fingerprint| fingerprint != level.fingerprint()) {
+        return Mark::wrong("the board has changed since the run: the fingerprints differ");
+    } else if !row.status.is_answered() {
+        let name = format!("{ANSWERS_FOLDER}/{}", file.answer_name(entry.format, entry.number));
+        return match run.answers().filter(|_| run.same_answer_names) {
+            Some(folder) if folder.join(&name).exists() => {
+                Mark::wrong(format!("the report says {}, but there is a file {name}", row.status))
+            }
+            _ => Mark::new(Grade::Skipped, format!("the report says {}", row.status)),
+        };
+    }
+    let checked = solution_of(level, row).and_then(|solution| {
+        run.answers().map_or(Ok(()), |run| check_file(run, level, row, solution.as_ref()))?;
+        Ok(solution)
+    });
+    match (checked, examiner.filter(|_| row.status != Status::Solved)) {
+        (Err(mark), _) => mark,
+        (Ok(solution), Some(examiner)) => examiner.settle(level, solution.as_ref()),
+        (Ok(Some(solution)), None) => Mark::valid(&solution),
+        (Ok(None), None) => Mark::new(Grade::Skipped, "unsolvable, which no replay can confirm"),
+    }
+}
+
+/// The row's solution, if it replays and the row's numbers are true of it.
+fn solution_of(level: &Level, row: &Record) -> Result<Option<Solution>, Mark> {
+    if !row.status.has_solution() {
+        return match row.solution.is_empty() {
+            true => Ok(None),
+            false => Err(Mark::wrong("the report says unsolvable, but gives a solution")),
+        };
+    }
+    let wrong = |why: String| Mark::wrong(why).about("the report's solution");
+    let directions = parse_lurd(&row.solution).map_err(|error| wrong(error.to_string()))?;
+    let solution = replay(level, directions).map_err(|error| wrong(error.to_string()))?;
+    let (moves, pushes) = length_of(&solution);
+    for (column, said, real) in [("moves", row.moves, moves), ("pushes", row.pushes, pushes)] {
+        if let Some(said) = said.filter(|&said| said != real) {
+            return Err(wrong(format!("the {column} column says {said}, but they number {real}")));
+        }
+    }
+    let (cost, _) = row.objective.unwrap_or_default().cost(moves, pushes);
+    if let Some(bound) = row.lower_bound.filter(|&bound| bound > cost) {
+        return Err(wrong(format!("at {cost}, it beats the lower bound of {bound}")));
+    }
+    let letters = solution.steps().iter().map(|step| step.letter()).zip(row.solution.chars());
+    match (1..).zip(letters).find(|(_, (real, said))| real != said) {
+        // Capitals line up with steps only where there are no run lengths.
+        Some((step, (real, said))) if row.solution.bytes().all(|it| it.is_ascii_alphabetic()) => {
+            Err(wrong(format!("step {step} is {said:?} but should be {real:?}: capitals push")))
+        }
+        _ => Ok(Some(solution)),
+    }
+}
+
+/// Checks that the row's answer file says what the row does.
+fn check_file(
+    run: &Path,
+    level: &Level,
+    row: &Record,
+    solution: Option<&Solution>,
+) -> Result<(), Mark> {
+    let name = &row.answer;
+    if name.is_empty() {
+        return Err(Mark::new(Grade::Missing, "the report names no answer file"));
+    } else if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        return Err(Mark::wrong(format!("the answer file {name} is outside the run folder")));
+    }
+    let filed =
+        replay_answer(level, &find_answer(&run.join(name))?).map_err(|it| it.about(name))?;
+    let why = match (filed.as_ref(), solution) {
+        (filed, reported) if filed == reported => return Ok(()),
+        (None, _) => "it says NINCS, but the report has a solution",
+        (_, None) => "it solves the level, but the report says unsolvable",
+        _ => "it solves the level, but not with the steps in the report",
+    };
+    Err(Mark::wrong(why).about(name))
+}
