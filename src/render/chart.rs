@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::{escape::markup, units};
 
 const WIDTH: f64 = 400.0;
-const LEFT: f64 = 62.0;
-const RIGHT: f64 = WIDTH - 22.0;
+const LEFT: f64 = 68.0;
+const RIGHT: f64 = WIDTH - 24.0;
 const TOP: f64 = 10.0;
 /// The room for ticks and a label under the plot.
 const FOOT: f64 = 42.0;
@@ -32,11 +32,16 @@ impl Axis {
 
     fn logarithmic(least: u64, most: u64, label: &str, show: fn(u64) -> String) -> Self {
         let first = least.max(1).ilog10();
-        let decades = most.max(1).ilog10() + 1 - first;
-        let stride = decades.div_ceil(5);
-        let ticks =
-            (0..=decades.div_ceil(stride)).map(|at| 10u64.saturating_pow(first + at * stride));
+        let ticks = (first..=most.max(1).ilog10() + 1).map(|power| 10u64.saturating_pow(power));
         Self { ticks: ticks.collect(), logarithmic: true, label: label.into(), show }
+    }
+
+    /// Each tick with its label. Where they would collide, some are empty.
+    fn labelled(&self) -> impl Iterator<Item = (u64, String)> {
+        let stride = self.ticks.len().div_ceil(if self.logarithmic { 6 } else { 7 });
+        let label =
+            move |at, tick| if at % stride == 0 { (self.show)(tick) } else { String::new() };
+        self.ticks.iter().enumerate().map(move |(at, &tick)| (tick, label(at, tick)))
     }
 
     /// From 0 at the first tick to 1 at the last.
@@ -79,14 +84,14 @@ impl Frame {
              aria-label=\"{title}: {} against {}\">",
             up.label, across.label
         )?;
-        for &tick in &up.ticks {
-            let (y, text) = (self.y(tick), (up.show)(tick));
+        for (tick, text) in up.labelled() {
+            let y = self.y(tick);
             writeln!(out, "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>")?;
             let x = LEFT - 6.0;
             writeln!(out, "<text class=\"end\" x=\"{x}\" y=\"{y:.1}\" dy=\"4\">{text}</text>")?;
         }
-        for &tick in &across.ticks {
-            let (x, text) = (self.x(tick), (across.show)(tick));
+        for (tick, text) in across.labelled() {
+            let x = self.x(tick);
             writeln!(out, "<path class=\"grid\" d=\"M{x:.1} {TOP}V{bottom}\"/>")?;
             writeln!(out, "<text x=\"{x:.1}\" y=\"{bottom}\" dy=\"17\">{text}</text>")?;
         }
@@ -218,9 +223,9 @@ pub(super) fn scatter(
         "<path class=\"diagonal\" d=\"M{LEFT} {}L{RIGHT} {TOP}\"/>",
         frame.height - FOOT
     )?;
-    writeln!(out, "<text x=\"{}\" y=\"{}\">NEW costs more</text>", LEFT + 54.0, TOP + 18.0)?;
+    writeln!(out, "<text x=\"{}\" y=\"{}\">NEW costs more</text>", LEFT + 60.0, TOP + 18.0)?;
     let low = frame.height - FOOT - 10.0;
-    writeln!(out, "<text x=\"{}\" y=\"{low}\">NEW costs less</text>", RIGHT - 52.0)?;
+    writeln!(out, "<text x=\"{}\" y=\"{low}\">NEW costs less</text>", RIGHT - 56.0)?;
     // A point that another would hide is left out, which bounds the size of the drawing.
     let mut taken = HashSet::default();
     let mut legend = Vec::new();

@@ -51,12 +51,12 @@ pub(super) fn kibibytes(size: u64) -> String {
     scaled(size, &[(1.0, " KiB"), (1024.0, " MiB"), (1_048_576.0, " GiB")])
 }
 
-/// A ratio of new to old, as `+12.5%` or, far from 1, as `×3.2` or `÷3.2`.
+/// A ratio of new to old, as `+12.5%` or, far from 1, as `×3.2` or `×1/320`.
 pub(super) fn ratio(ratio: f64) -> String {
     let percent = (ratio - 1.0) * 100.0;
     match ratio {
         2.0.. => format!("×{}", brief(ratio)),
-        ..0.5 => format!("÷{}", brief(1.0 / ratio)),
+        ..0.01 => format!("×1/{}", brief(1.0 / ratio)),
         _ if percent.abs() < 1e-10 => "0%".into(),
         _ if percent.abs() < 0.01 => format!("{percent:+.0e}%"),
         _ => format!("{}{}%", if percent > 0.0 { '+' } else { '-' }, brief(percent.abs())),
@@ -94,7 +94,10 @@ mod tests {
             [0, 100, 1250, 10_000_000].map(microseconds),
             ["0 µs", "100 µs", "1.25 ms", "10 s"]
         );
-        assert_eq!([0.1, 0.9, 1.0, 1.125, 3.0].map(ratio), ["÷10", "-10%", "0%", "+12.5%", "×3"]);
+        assert_eq!(
+            [0.001, 0.9, 1.0, 1.125, 3.0].map(ratio),
+            ["×1/1000", "-10%", "0%", "+12.5%", "×3"]
+        );
         assert_eq!(
             [0, 1, 5000, 9999].map(|part| share(part, 10_000)),
             ["0%", "<0.1%", "50.0%", ">99.9%"]

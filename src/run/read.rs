@@ -246,8 +246,10 @@ impl Cells<'_> {
             (Column::Solution, &mut record.solution),
             (Column::Message, &mut record.message),
         ] {
+            let cell = self.get(column);
+            let cell = if self.header.is_padded { cell.trim_ascii() } else { cell };
             text.clear();
-            text.push_str(unguard_formula(&decode(self.get(column))));
+            text.push_str(unguard_formula(&decode(cell)));
         }
         if record.file.is_empty() {
             return Err("the file column is empty".into());

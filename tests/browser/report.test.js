@@ -35,8 +35,8 @@ before(async () => {
   const levels = fileURLToPath(import.meta.resolve("../../levels"));
   cpSync(levels, join(folder, "levels"), { recursive: true });
   writeFileSync(join(folder, "levels", "a b&c.sok"), PACK);
-  sokobatch("solve levels --out run --node-limit 200000 --html", 1);
-  sokobatch("solve levels --out other --objective pushes --node-limit 2000", 1);
+  sokobatch("solve levels --out run --node-limit 20000 --html", 1);
+  sokobatch("solve levels --out other --node-limit 300", 1);
   sokobatch("compare run other --out comparison.html", 1);
   const corridors = Array.from({ length: 10_000 }, (_, index) => {
     const walk = index % 50;

@@ -5,6 +5,8 @@ mod common;
 
 mod classes;
 mod cost;
+#[cfg(unix)]
+mod documented;
 mod formats;
 mod inputs;
 mod pairing;

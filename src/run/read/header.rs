@@ -76,6 +76,8 @@ pub(super) struct Header {
     pub end: usize,
     /// Whether its line ends in CR or CRLF.
     pub ends_in_return: bool,
+    /// Whether blanks stand around its names, as in a file typed with its columns lined up.
+    pub is_padded: bool,
     /// How many cells it has.
     pub width: usize,
     /// How many cells a row needs to reach every number that a solved level always has.
@@ -140,8 +142,19 @@ impl Header {
                 least_width = position + 1;
             }
         }
+        let is_padded = cells.iter().any(|cell| cell.trim_ascii() != cell);
         let (width, line, end, ends_in_return) = (cells.len(), 1, 0, false);
-        Self { separator, line, end, ends_in_return, width, least_width, positions, repeated }
+        Self {
+            separator,
+            line,
+            end,
+            ends_in_return,
+            is_padded,
+            width,
+            least_width,
+            positions,
+            repeated,
+        }
     }
 
     /// Where a column stands; beyond the end of any row if the file lacks it.

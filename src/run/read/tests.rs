@@ -49,6 +49,12 @@ fn a_spreadsheet_changes_nothing() {
 }
 
 #[test]
+fn blanks_are_padding_only_if_the_header_has_them_too() {
+    assert_eq!(read("level, file , status\n1,     a.xsb, solved").unwrap()[0].file, "a.xsb");
+    assert_eq!(read("level,file,status\n1, a.xsb,solved").unwrap()[0].file, " a.xsb");
+}
+
+#[test]
 fn errors_name_the_line_whatever_ends_it() {
     for ending in ["\n", "\r\n", "\r"] {
         for last in [ending, ""] {
