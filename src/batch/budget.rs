@@ -67,7 +67,8 @@ impl Budget {
         // The solvers' share is the same for any number of threads. So then is the pool, and with
         // it the levels that end as `memory_limit`.
         let share = room.min(256 * MIB) / 8 + room.saturating_sub(256 * MIB) / 32;
-        let more_solvers = share / Solver::OVERHEAD;
+        let second_fits = room >= 3 * Solver::OVERHEAD;
+        let more_solvers = (share / Solver::OVERHEAD).max(second_fits.into());
         Ok(Self {
             threads,
             workers: (threads as u64).min(1 + more_solvers) as usize,

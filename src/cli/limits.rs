@@ -2,7 +2,8 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use sokobatch::run::Settings;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sokobatch::{Objective, run::Settings};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
@@ -39,7 +40,12 @@ impl Limits {
     }
 }
 
-pub fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
+pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
+    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
+        .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
+}
+
+fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
     const MOST: usize = 4096;
     let jobs = text.parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST);
     jobs.ok_or_else(|| format!("expected a number of threads from 1 to {MOST}"))

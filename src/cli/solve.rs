@@ -2,7 +2,6 @@
 
 use std::{borrow::Cow, env, path::PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sokobatch::{
     Objective,
     batch::{Batch, BatchError, IfUnfinished},
@@ -13,7 +12,7 @@ use sokobatch::{
 use super::{
     Exit, Failure,
     compare::BaselineArgs,
-    limits::Limits,
+    limits::{Limits, objective_parser},
     output::{WARN, counted, say},
     progress::Bar,
     report::HtmlArgs,
@@ -23,10 +22,10 @@ use super::{
 
 const EXAMPLES: &str = "\
 Examples:
-  sokobatch solve                              The folder levels, into results/latest
-  sokobatch solve pack.xsb --levels 1-10 -t 1m Ten levels, a minute for each
-  sokobatch solve packs -o night --resume      Start a run, or continue it
-  zcat pack.xsb.gz | sokobatch solve -         A pack from standard input";
+  sokobatch solve                                The folder levels, into results/latest
+  sokobatch solve pack.xsb --levels 1-10 -t 1m   Ten levels, a minute for each
+  sokobatch solve packs -o night --resume        Start a run, or continue it
+  zcat pack.xsb.gz | sokobatch solve -           A pack from standard input";
 
 /// Solve files and folders of levels into a run folder
 ///
@@ -83,11 +82,6 @@ pub struct Args {
 
     #[command(flatten)]
     baseline: BaselineArgs,
-}
-
-fn objective_parser() -> impl TypedValueParser<Value = Objective> {
-    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
-        .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
 }
 
 impl Args {
