@@ -21,9 +21,8 @@ use sokobatch::{
 
 use super::{
     Exit, Failure,
-    limits::{Limits, parse_duration},
+    limits::{Limits, objective_parser, parse_duration},
     output::{BAD, BOLD, GOOD, WARN, stdout},
-    verify::objective_parser,
 };
 
 const EXAMPLES: &str = "\

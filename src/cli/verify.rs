@@ -9,7 +9,6 @@ use std::{
 };
 
 use anstyle::Style;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sokobatch::{
     Objective,
@@ -21,7 +20,7 @@ use sokobatch::{
 
 use super::{
     Exit, Failure,
-    limits::Limits,
+    limits::{Limits, objective_parser},
     output::{BAD, GOOD, WARN, say, stdout, thousands},
 };
 
@@ -77,11 +76,6 @@ pub struct Args {
 
     #[command(flatten)]
     limits: Limits,
-}
-
-pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
-    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
-        .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
 }
 
 impl Args {

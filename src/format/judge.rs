@@ -5,7 +5,7 @@ use super::{
     board::build,
     error::Cause,
     lines::Lines,
-    row::{Shape, usual},
+    row::{Shape, Symbols, usual},
 };
 use crate::{Level, LevelError};
 
@@ -23,7 +23,10 @@ impl Header {
         let mut header = None;
         let is_judge = lines.look_ahead(|line| match header {
             _ if line.is_empty() => None,
-            Some(_) => Some(Shape::of(line).0 != Shape::Text),
+            Some(_) => {
+                let (shape, symbols) = Shape::of(line);
+                Some(shape != Shape::Text || !symbols.has(Symbols::STRAY | Symbols::RUN_LENGTH))
+            }
             None => {
                 header = Self::parse(line);
                 header.is_none().then_some(false)

@@ -159,7 +159,7 @@ impl Notes {
         // "Dull" and "3D" are titles, unless they happen to solve the level.
         let capital_inside =
             |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
-        let solves = || match (&entry.level, parse_at_most(text, 4096)) {
+        let solves = || match (&entry.level, parse_at_most(text, 256)) {
             (Ok(level), Ok(directions)) => replay(level, directions).is_ok(),
             _ => false,
         };

@@ -1,6 +1,6 @@
 //! Levels to text.
 
-use super::text::for_terminal;
+use super::{row::Shape, text::for_terminal};
 use crate::{Level, Solution};
 
 /// The level as a judge input.
@@ -25,7 +25,12 @@ pub fn write_sok(
     solution: Option<&Solution>,
 ) -> String {
     const LINE: usize = 72;
-    let mut text = level.to_string();
+    let mut text = String::new();
+    for row in level.to_string().lines() {
+        // A box or a goal outside the walls could pass for a note, unless a wall stands by it.
+        let ending = if Shape::of(row).0 == Shape::Text { "#\n" } else { "\n" };
+        text.extend([row, ending]);
+    }
     for (key, value) in [("Title", title)].iter().chain(notes) {
         let value = for_terminal(value);
         if !value.trim().is_empty() {

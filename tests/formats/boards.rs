@@ -1,6 +1,6 @@
 //! How boards are spelt, and what is not a board.
 
-use sokobatch::format::{ReadError, parse};
+use sokobatch::format::{ReadError, parse, write_judge, write_sok};
 
 use crate::{ROOM, TINY, invalid, level, only, reads_as};
 
@@ -104,4 +104,13 @@ fn what_is_left_of_a_board_is_mentioned() {
     assert!(entry.warning.unwrap().starts_with("line 5: this looks like part of a board"));
     assert!(matches!(parse(TINY.replace('\n', "\n\n")), Err(ReadError::Damaged { line: 3, .. })));
     assert!(matches!(parse("A row:\n#@$.#\n"), Err(ReadError::NoLevel)));
+}
+
+#[test]
+fn a_goal_outside_the_walls_survives_writing() {
+    for board in ["####\n#@$#\n####\n.", " $\n####\n#@.#\n####"].map(level) {
+        for text in [write_sok(&board, "", &[], None), write_judge(&board)] {
+            assert_eq!(only(text).level.unwrap().fingerprint(), board.fingerprint());
+        }
+    }
 }

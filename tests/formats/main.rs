@@ -7,6 +7,7 @@ mod limits;
 mod notes;
 mod properties;
 mod slc;
+mod starter;
 
 use sokobatch::{
     Level,
