@@ -54,7 +54,7 @@ pub(crate) struct Cost<'a> {
     /// The smallest ratios below 1, smallest first.
     pub fallers: Vec<Mover<'a>>,
     /// Smaller values count as this one.
-    floor: u64,
+    pub floor: u64,
     log_sum: f64,
 }
 

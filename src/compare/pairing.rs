@@ -43,9 +43,10 @@ pub(super) fn pair<'a>(old: &'a Results, new: &'a Results) -> Pairing<'a> {
         state.left[run].windows(2).find(twice).map(|rows| side(rows[0]))
     });
 
-    state.merge(false, |_, side| Some(side.place()), |a, b| a.fingerprint == b.fingerprint);
+    state.join_unmoved();
     let have_boards = [old, new].iter().all(|run| run.sides().any(|s| s.fingerprint.is_some()));
     if have_boards {
+        state.join_lone_boards();
         state.join(true, |_, side| Some((side.fingerprint?, side.file())));
         state.join(true, |_, side| side.fingerprint);
     }
@@ -77,43 +78,71 @@ struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    /// Pairs the rows that have the same key, in the order of their reports.
-    fn join<K: Ord + Send>(&mut self, moved: bool, key: impl Fn(usize, Side<'a>) -> Option<K>) {
-        if self.left.iter().any(Vec::is_empty) {
-            return;
-        }
-        for (run, rows) in self.left.iter_mut().enumerate() {
-            let keyed = |&index: &usize| (key(run, self.runs[run].side(index)), index);
-            let mut keys: Vec<_> = rows.iter().map(keyed).collect();
-            keys.par_sort_unstable();
-            *rows = keys.into_iter().map(|(_, index)| index).collect();
-        }
-        self.merge(moved, key, |_, _| true);
+    /// Pairs the rows with the same place and board. The lists must be sorted by place.
+    fn join_unmoved(&mut self) {
+        let [old, new] = self.runs;
+        let rows = std::mem::take(&mut self.left);
+        let places = [(old, &rows[0]), (new, &rows[1])]
+            .map(|(run, rows)| rows.iter().map(move |&row| (run.side(row).place(), row)));
+        self.merge(false, places, |a, b| old.side(a).fingerprint == new.side(b).fingerprint);
     }
 
-    /// Walks both lists, which are sorted by `key`, and pairs the equal rows that `fit`.
+    /// Pairs the boards that each run has just once. That is nearly all of a renamed collection,
+    /// and needs only the smallest of keys.
+    fn join_lone_boards(&mut self) {
+        let mut boards = self.take_sorted(|_, side| side.fingerprint);
+        for (boards, left) in boards.iter_mut().zip(&mut self.left) {
+            let groups = || boards.chunk_by(|a, b| a.0 == b.0);
+            left.extend(groups().filter(|group| group.len() > 1).flatten().map(|&(_, row)| row));
+            *boards = groups().filter(|group| group.len() == 1).map(|group| group[0]).collect();
+        }
+        self.merge(true, boards.map(Vec::into_iter), |_, _| true);
+    }
+
+    /// Pairs the rows that have the same key, in the order of their reports.
+    fn join<K: Ord + Send>(&mut self, moved: bool, key: impl Fn(usize, Side<'a>) -> Option<K>) {
+        if !self.left.iter().any(Vec::is_empty) {
+            let keyed = self.take_sorted(key);
+            self.merge(moved, keyed.map(Vec::into_iter), |_, _| true);
+        }
+    }
+
+    /// Takes the rows that have a key out of both lists.
+    fn take_sorted<K: Ord + Send>(
+        &mut self,
+        key: impl Fn(usize, Side<'a>) -> Option<K>,
+    ) -> [Vec<(K, usize)>; 2] {
+        [0, 1].map(|run| {
+            let mut keyed = Vec::with_capacity(self.left[run].len());
+            self.left[run].retain(|&row| {
+                key(run, self.runs[run].side(row)).map(|key| keyed.push((key, row))).is_none()
+            });
+            keyed.par_sort_unstable();
+            keyed
+        })
+    }
+
+    /// Walks two sorted lists, pairs the rows of equal keys that `fit`, and puts the rest back.
     fn merge<K: Ord>(
         &mut self,
         moved: bool,
-        key: impl Fn(usize, Side<'a>) -> Option<K>,
-        fit: impl Fn(Side<'a>, Side<'a>) -> bool,
+        keyed: [impl Iterator<Item = (K, usize)>; 2],
+        fit: impl Fn(usize, usize) -> bool,
     ) {
-        let [olds, news] = std::mem::take(&mut self.left);
-        let (mut olds, mut news) = (olds.into_iter().peekable(), news.into_iter().peekable());
-        while let (Some(&old), Some(&new)) = (olds.peek(), news.peek()) {
-            let (before, after) = (self.runs[0].side(old), self.runs[1].side(new));
-            let order = key(0, before).map_or(Ordering::Less, |old| Some(old).cmp(&key(1, after)));
-            if order == Ordering::Equal && fit(before, after) {
-                (self.pairs[new].old, self.pairs[new].moved) = (olds.next(), moved);
-                news.next();
-            } else if order == Ordering::Greater {
-                self.left[1].extend(news.next());
-            } else {
-                self.left[0].extend(olds.next());
+        let [mut olds, mut news] = keyed.map(Iterator::peekable);
+        let row = |(_, row): (K, usize)| row;
+        while let (Some(&(ref before, old)), Some(&(ref after, new))) = (olds.peek(), news.peek()) {
+            match before.cmp(after) {
+                Ordering::Equal if fit(old, new) => {
+                    (self.pairs[new].old, self.pairs[new].moved) = (olds.next().map(row), moved);
+                    news.next();
+                }
+                Ordering::Greater => self.left[1].extend(news.next().map(row)),
+                _ => self.left[0].extend(olds.next().map(row)),
             }
         }
-        self.left[0].extend(olds);
-        self.left[1].extend(news);
+        self.left[0].extend(olds.map(row));
+        self.left[1].extend(news.map(row));
     }
 
     fn left_files(&self) -> [HashSet<&'a str>; 2] {

@@ -146,6 +146,32 @@ class Painter {
     this.stroke("eye", 0.11, Painter.EYES);
   }
 
+  /**
+   * The position with one pixel for each cell, which is quick for any size of board.
+   * @param {Position} position
+   */
+  bitmap(position) {
+    const { cells, width, height, floor, boxes } = position;
+    const image = new ImageData(width, height);
+    const rgba = Object.fromEntries(
+      Object.entries(this.colours).map(([name, colour]) => {
+        // A context gives any opaque colour back as #rrggbb.
+        this.context.fillStyle = colour;
+        const hex = String(this.context.fillStyle);
+        return [name, [...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)), 255]];
+      }),
+    );
+    /** @type {(cell: number, colour: string) => void} */
+    const put = (cell, colour) => image.data.set(rgba[colour], cell * 4);
+    for (const cell of floor) put(cell, "floor");
+    for (const { 0: symbol, index } of cells.matchAll(/[#.*+]/g)) put(index, symbol === "#" ? "wall" : "goal");
+    for (const cell of boxes) put(cell, position.isGoal(cell) ? "box-home" : "box");
+    put(position.player, "player");
+    const picture = Object.assign(document.createElement("canvas"), { width, height });
+    picture.getContext("2d")?.putImageData(image, 0, 0);
+    return picture;
+  }
+
   static DIAMOND = new Path2D("M.5 .3L.7 .5L.5 .7L.3 .5z");
   static TICK = new Path2D("M.3 .52L.45 .67L.71 .35");
   static CRATE = new Path2D("M.25 .25H.75V.75H.25zL.75 .75M.75 .25L.25 .75");
@@ -166,7 +192,8 @@ function drawBoard(canvas, position, size, part = 0) {
   const { cells, width, height, player, moves } = position;
   const fitting = Math.min(canvas.width / width, canvas.height / height, 64 * devicePixelRatio);
   // Whole pixels leave no seams between cells.
-  const side = fitting < 2 ? fitting : Math.floor(fitting);
+  const isTiny = fitting < 5;
+  const side = isTiny ? fitting : Math.floor(fitting);
   const left = Math.floor((canvas.width - side * width) / 2);
   const top = Math.floor((canvas.height - side * height) / 2);
   /** @type {(cell: number, x?: number, y?: number) => void} */
@@ -176,6 +203,11 @@ function drawBoard(canvas, position, size, part = 0) {
   };
 
   const painter = new Painter(context);
+  if (isTiny) {
+    context.imageSmoothingEnabled = side < 1;
+    context.drawImage(painter.bitmap(position), left, top, side * width, side * height);
+    return;
+  }
   for (let cell = 0; cell < cells.length; cell++) {
     moveTo(cell);
     if (cells[cell] === "#") painter.wall(side >= 12);

@@ -77,7 +77,7 @@ class Player {
       row.nodes !== null && `${formatCount(row.nodes)} nodes`,
       formatTime(row.time_ms),
     ]
-      .map((fact) => (fact ? ` · ${fact}` : ""))
+      .map((fact) => (fact ? ` · ${fact.replaceAll(" ", "\u00a0")}` : ""))
       .join("");
   }
 

@@ -192,7 +192,10 @@ fn cost_section(comparison: &Comparison) -> Vec<Block> {
     let movers = costs.iter().flat_map(|cost| {
         cost.risers.iter().chain(cost.fallers.iter().rev()).map(|mover| {
             let [file, level, title] = naming(mover.level);
-            let [old, new] = mover.values.map(|value| amount(cost.metric, value));
+            let [old, new] = mover.values.map(|value| {
+                let under = if value < cost.floor { "under " } else { "" };
+                format!("{under}{}", amount(cost.metric, value.max(cost.floor)))
+            });
             [cost.metric.name().into(), file, level, title, old, new, units::ratio(mover.ratio)]
         })
     });

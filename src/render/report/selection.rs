@@ -49,13 +49,16 @@ impl Selection {
             }
             all_text => format!("all {all_text} {what}"),
         };
-        let parts = [
+        let mut parts = vec![
             (failed, of(failed, rows.len() - answered, "without an answer")),
             (unsolvable, of(unsolvable, summary.counts.of(Status::Unsolvable), "unsolvable")),
             (slowest, format!("the {} slowest answered", units::count(slowest))),
             (longest, format!("the {} with the longest solutions", units::count(longest))),
             (answered, format!("one in every {} of the answered", units::count(stride))),
         ];
+        if stride == 1 {
+            parts.splice(1.., [(answered, of(answered, answered, "answered"))]);
+        }
         let parts: Vec<_> =
             parts.into_iter().filter(|part| part.0 > 0).map(|part| part.1).collect();
         let statement = format!(

@@ -44,7 +44,7 @@ pub(super) struct Brief {
 
 /// A file of levels, or a folder's files of one level each.
 pub(super) struct Pack {
-    /// The file; or the folder, ending in `/*` unless it is the root, which is `*`.
+    /// The file; or the folder, followed by `/*`.
     pub name: String,
     pub counts: Counts,
 }
@@ -88,7 +88,7 @@ impl Summary {
         if self.files.len() == 1 || self.files.get(file).is_some_and(|counts| counts.total() > 1) {
             return file.into();
         }
-        format!("{}*", &file[..file.rfind('/').map_or(0, |at| at + 1)])
+        format!("{}/*", file.rsplit_once('/').map_or(".", |(folder, _)| folder))
     }
 
     /// At most `most` packs by name, preferring those with the most levels unanswered, and then
