@@ -15,7 +15,7 @@ use sokobatch::{
     batch::walk,
     format::{Entry, Format, Reader, text::for_terminal},
     run::{LevelList, REPORT_FILE},
-    verify::{Grade, MarkSheet, Marked, Request, Source, verify},
+    verify::{Grade, MarkSheet, Marked, Request, Source, VerifyError, verify},
 };
 
 use super::{
@@ -132,7 +132,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&marked))
     })?;
     spinner.finish_and_clear();
-    sheet.map(MarkSheet::finish).transpose()?;
+    sheet.map(MarkSheet::finish).transpose().map_err(VerifyError::Write)?;
 
     if counts.is_empty() {
         let which = if args.levels.is_some() { " with those numbers" } else { "" };

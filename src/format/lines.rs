@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{MAX_LINE, ReadError, decode::Window};
+use super::{MAX_LINE, ReadError, decode::Window, row::Symbols};
+use crate::Level;
 
 /// How far [`Lines::look_ahead`] sees, in bytes.
 const LOOK_AHEAD: usize = 1 << 20;
@@ -66,7 +67,7 @@ impl<'a> Lines<'a> {
     /// The content of the line at `start`, and the start of the one after it. Of a line over the
     /// limit, the end is dropped; what is left is still too long for a row or a solution.
     fn line_at(&mut self, start: usize) -> Result<Option<(Range<usize>, usize)>, ReadError> {
-        let mut searched = start;
+        let (mut searched, mut dropped) = (start, 0);
         let (end, next) = loop {
             let text = self.window.text();
             if let Some(at) = memchr::memchr(b'\n', &text.as_bytes()[searched..]) {
@@ -75,6 +76,17 @@ impl<'a> Lines<'a> {
             searched = text.len();
             if searched - start > MAX_LINE {
                 let kept = text.floor_char_boundary(start + MAX_LINE);
+                dropped += searched - kept;
+                // Other files may have such lines, but this row may never end.
+                let opening = Symbols::of(&text.as_bytes()[start..][..256]);
+                if dropped > MAX_LINE && opening.has(Symbols::WALL) && !opening.has(Symbols::STRAY)
+                {
+                    let line =
+                        self.number + 1 + text[self.next..start].matches('\n').count() as u64;
+                    let limit = Level::MAX_SIDE;
+                    let cause = format!("the row is far over the limit of {limit} cells");
+                    return Err(ReadError::damaged(line, cause));
+                }
                 self.window.cut(kept, searched);
                 searched = kept;
             }

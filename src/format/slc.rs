@@ -76,8 +76,7 @@ impl<'a> Collection<'a> {
             self.xml.get_mut().event_bytes = 0;
             let line = self.xml.get_ref().line;
             let event = self.xml.read_event_into(&mut self.event).map_err(|error| {
-                let cause = || ReadError::damaged(line, format!("the XML is damaged: {error}"));
-                self.xml.get_mut().error.take().unwrap_or_else(cause)
+                self.xml.get_mut().error.take().unwrap_or_else(|| damage(line, &error))
             })?;
             let misplaced = |what| Err(ReadError::damaged(line, what));
             let in_row = row.is_some() && self.row.len() < MAX_LINE;
@@ -128,6 +127,17 @@ impl<'a> Collection<'a> {
             }
         }
     }
+}
+
+fn damage(line: u64, error: &quick_xml::Error) -> ReadError {
+    let cause = match error {
+        quick_xml::Error::Syntax(cause) => cause.to_string(),
+        quick_xml::Error::IllFormed(cause) => cause.to_string(),
+        other => other.to_string(),
+    };
+    // The cause can quote a name of any length.
+    let cause = &cause[..cause.floor_char_boundary(200)];
+    ReadError::damaged(line, format!("the XML is damaged: {cause}"))
 }
 
 /// The `Id` of a level. One with an unknown entity is kept as it is written.

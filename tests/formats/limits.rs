@@ -54,6 +54,8 @@ fn endless_input_is_given_up() {
     let nest = format!("<SokobanLevels>{}", "<a>".repeat(100));
     assert!(last(Reader::new(nest.as_bytes())).contains("limit of 64"));
     assert!(last(Reader::new("#\n".repeat(200_000).as_bytes())).contains("limit of 1024"));
+    let row = b"\n\n".chain(io::repeat(b'#'));
+    assert!(last(Reader::new(row)).starts_with("line 3: the row is far over the limit"));
     assert_eq!(last(Reader::new(io::repeat(0))), "the file holds no level");
 }
 

@@ -38,6 +38,13 @@ fn a_fault_names_the_line_of_its_row() {
 }
 
 #[test]
+fn damage_is_described() {
+    let cause = |xml: &str| Reader::new(xml.as_bytes()).last().unwrap().unwrap_err().to_string();
+    assert!(cause("<SokobanLevels>\n<Level><L>#</L").contains("not closed"));
+    assert!(cause("<SokobanLevels>\n<Level><L>#</Level>").contains("expected `</L>`"));
+}
+
+#[test]
 fn damage_ends_the_file_after_its_sound_levels() {
     let whole = collection(&(element("1", TINY) + &element("2", ROOM)));
     let second = whole.rfind("<Level ").unwrap();
