@@ -235,11 +235,17 @@ fn has_pieces(block: &Board, symbols: Symbols) -> bool {
         let contents = Symbols::INNER | if symbols.has(Symbols::WALL) { Symbols::BOX } else { 0 };
         return symbols.has(contents) || block.overflowed();
     }
+    // In a board spelt in letters, one slip makes a word of the pieces next to it.
+    let bytes = block.lines().flat_map(|(_, text, _)| text.bytes());
+    let strays = bytes.filter(|&byte| Symbols::of(&[byte]).has(Symbols::STRAY)).count();
+    if strays == 1 && symbols.has(Symbols::GOAL) && symbols.has(Symbols::PLAYER | Symbols::BOX) {
+        return true;
+    }
     let (mut all, mut in_clean_rows, mut wordy) = (Symbols::default(), Symbols::default(), false);
     for (_, text, symbols) in block.lines() {
         all.add(Symbols::outside_words(text.as_bytes()));
         wordy |= has_words(text.as_bytes());
-        if !symbols.has(Symbols::STRAY | Symbols::LETTER) {
+        if !symbols.has(Symbols::STRAY) {
             in_clean_rows.add(symbols);
         }
     }

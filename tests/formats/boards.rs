@@ -59,6 +59,8 @@ fn a_stray_character_makes_one_invalid_level() {
     invalid("##x##\n#@$.#\n#####", "line 1: 'x'");
     invalid("#####\n#@$.#\n###oo", "line 3: 'o'");
     invalid("#######\n#@$no.#\n#######", "line 2: 'n'");
+    invalid("######\n#pxb.#\n######", "line 2: 'x'");
+    invalid("######\n#Pxy #\n# b  #\n######", "line 2: 'x'");
     invalid("5#|#@x$.#|5#", "line 1: 'x'");
 }
 

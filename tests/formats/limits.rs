@@ -72,7 +72,7 @@ fn a_file_over_the_limit_is_refused_unread() {
 fn an_open_comment_does_not_make_the_reader_hold_the_file() {
     let text = format!("Comment:\n{}", format!("{TINY}\n").repeat(200_000));
     let mut unread = text.as_bytes();
-    assert!(Reader::new(&mut unread).next().unwrap().is_ok());
+    assert!(Reader::new(unread.by_ref()).next().unwrap().is_ok());
     assert!(unread.len() > text.len() / 2);
 }
 
