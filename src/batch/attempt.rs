@@ -2,9 +2,7 @@
 
 use std::{
     any::Any,
-    fs,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
     sync::{Arc, Mutex},
     time::Instant,
 };
@@ -17,7 +15,7 @@ use crate::{
     Direction, Level, Limit, Options, Outcome, Solution, Solver, Verdict,
     format::write_answer,
     replay,
-    run::{ANSWERS_FOLDER, FolderError, Record, Status, answers, journal::Recall},
+    run::{ANSWERS_FOLDER, FolderError, Record, Status, answers::AnswerWriter, journal::Recall},
 };
 
 /// [`Solver::solve`], or a test's stand-in for it.
@@ -28,8 +26,8 @@ pub(super) struct Context {
     pub files: Arc<[InputFile]>,
     pub search: Search,
     pub recall: Option<Mutex<Recall>>,
-    /// The folder in which `answers` goes, unless the run writes none.
-    pub answers_in: Option<PathBuf>,
+    /// `None` if the run writes no answer files.
+    pub answers: Option<AnswerWriter>,
 }
 
 /// How an attempt ended.
@@ -80,13 +78,10 @@ impl Context {
             record.message += if record.message.is_empty() { "" } else { BEFORE_WARNING };
             record.message += warning;
         }
-        if let Some(folder) = self.answers_in.as_ref().filter(|_| record.status.is_answered()) {
+        if let Some(answers) = self.answers.as_ref().filter(|_| record.status.is_answered()) {
             let name = file.answer_name(*format, job.number.unwrap_or(1));
             record.answer = format!("{ANSWERS_FOLDER}/{name}");
-            let (path, text) = (folder.join(&record.answer), write_answer(solution.as_ref()));
-            if !(recalled && fs::read(&path).is_ok_and(|there| there == text.as_bytes())) {
-                answers::write(&path, &text)?;
-            }
+            answers.write(&record.answer, &write_answer(solution.as_ref()))?;
         }
         Ok(Attempt::Done { record, recalled })
     }

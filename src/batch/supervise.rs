@@ -54,10 +54,10 @@ pub(super) fn run(
         Source::new(files.clone(), settings.levels.clone(), options.cancel.clone(), stdin_copy);
     let report = OrderedReport::create(&draft.join(REPORT_FILE))?;
     let watch = watch.map(|watch| (watch, Count::start(files.clone(), settings.levels.clone())));
-    let answers_in = (!settings.no_answers).then(|| draft.clone());
+    let answers = (!settings.no_answers).then(|| folder.answer_writer());
     let crew = Arc::new(Crew {
         queue: Queue::new(source),
-        context: Context { files, search, recall: recall.map(Mutex::new), answers_in },
+        context: Context { files, search, recall: recall.map(Mutex::new), answers },
         options,
         threads: budget.threads,
         sink: Mutex::new(Some(Sink { journal, report, tally: Default::default() })),

@@ -1,6 +1,9 @@
 //! The progress bar of `solve`.
 
-use std::time::{Duration, Instant};
+use std::{
+    io::{self, Write},
+    time::{Duration, Instant},
+};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sokobatch::batch::Progress;
@@ -53,6 +56,8 @@ impl Bar {
         self.bar.set_position(done);
         self.bar.set_prefix(text);
         self.bar.set_message(status_counts(&progress.totals, false));
+        // The cursor rests at the right edge, where an echoed `^C` would wrap and strand a line.
+        let _ = io::stderr().write_all(b"\r");
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::{
     collections::HashSet,
-    fs, io,
+    fs::{self, File},
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -15,15 +16,36 @@ use super::{
 };
 use crate::Cancel;
 
-/// Writes one answer file, and the folders above it.
-pub(crate) fn write(path: &Path, text: &str) -> Result<(), FolderError> {
-    let result = match (fs::write(path, text), path.parent()) {
-        (Err(error), Some(parent)) if error.kind() == io::ErrorKind::NotFound => {
-            fs::create_dir_all(parent).and_then(|()| fs::write(path, text))
-        }
-        (result, _) => result,
-    };
-    result.writing(path)
+/// Puts answer files into the draft of a run.
+pub(crate) struct AnswerWriter {
+    pub draft: PathBuf,
+    /// The folder of the run that is being replaced, if that has answers.
+    pub replaced: Option<PathBuf>,
+}
+
+impl AnswerWriter {
+    /// Makes `name`, a path within the run folder, hold `text`.
+    pub fn write(&self, name: &str, text: &str) -> Result<(), FolderError> {
+        let holds_text = |path: &Path| fs::read(path).is_ok_and(|there| there == text.as_bytes());
+        let path = self.draft.join(name);
+        // Most answers survive a rerun. A link saves the disk writing one file and freeing another.
+        let same = self.replaced.as_ref().map(|run| run.join(name)).filter(|old| holds_text(old));
+        let create = || match &same {
+            Some(old) if fs::hard_link(old, &path).is_ok() => Ok(()),
+            // Never into an existing file, which may be such a link.
+            _ => File::create_new(&path)?.write_all(text.as_bytes()),
+        };
+        let result = create().or_else(|error| {
+            match (error.kind(), path.parent()) {
+                (io::ErrorKind::NotFound, Some(parent)) => fs::create_dir_all(parent)?,
+                (io::ErrorKind::AlreadyExists, _) if holds_text(&path) => return Ok(()),
+                (io::ErrorKind::AlreadyExists, _) => fs::remove_file(&path)?,
+                _ => return Err(error),
+            }
+            create()
+        });
+        result.writing(&path)
+    }
 }
 
 /// The first file under `run/answers` that the report does not list and that `matters`.

@@ -13,7 +13,10 @@ use std::{
 
 use super::{
     ANSWERS_FOLDER, FolderError, MANIFEST_FILE, Manifest, ManifestError, REPORT_FILE, ReportReader,
-    Writing, answers, error::unless_cancelled, lock::Lock,
+    Writing,
+    answers::{self, AnswerWriter},
+    error::unless_cancelled,
+    lock::Lock,
 };
 use crate::Cancel;
 
@@ -78,6 +81,11 @@ impl RunFolder {
     /// The unfinished run that it holds.
     pub fn unfinished(&self) -> Result<Option<Manifest>, FolderError> {
         load(self.draft.join(MANIFEST_FILE))
+    }
+
+    pub fn answer_writer(&self) -> AnswerWriter {
+        let replaced = exists(&self.path.join(ANSWERS_FOLDER)).then(|| self.path.clone());
+        AnswerWriter { draft: self.draft.clone(), replaced }
     }
 
     pub fn journal(&self) -> PathBuf {

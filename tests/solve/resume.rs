@@ -172,6 +172,16 @@ fn with_nothing_to_resume_it_starts_and_then_has_nothing_to_do() {
 }
 
 #[test]
+fn an_answer_that_changes_between_sittings_leaves_the_old_run_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/a.xsb", ONE_PUSH).run("solve -o run").code(0);
+    drop(start(&sandbox, "levels -", 1));
+    drop(start(sandbox.write("levels/a.xsb", corridor(2)), "levels - --resume", 2));
+    assert_eq!(sandbox.read("run/answers/a.xsb/1.out"), "1\nJ\n");
+    assert_resumes(&sandbox, "", "1 level kept");
+}
+
+#[test]
 fn the_old_run_stays_whole_and_a_second_process_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.xsb", DETOUR).run("solve -o run").code(0);
