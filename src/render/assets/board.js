@@ -94,7 +94,7 @@ class Painter {
   constructor(context) {
     this.context = context;
     const style = getComputedStyle(document.documentElement);
-    const names = ["wall", "wall-top", "floor", "goal", "box", "box-mark", "box-home", "box-home-mark", "player", "eye"];
+    const names = ["wall", "wall-top", "floor", "goal", "goal-cell", "box", "box-mark", "box-home", "box-home-mark", "player", "eye"];
     this.colours = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`)]));
     context.lineCap = context.lineJoin = "round";
   }
@@ -164,7 +164,7 @@ class Painter {
     /** @type {(cell: number, colour: string) => void} */
     const put = (cell, colour) => image.data.set(rgba[colour], cell * 4);
     for (const cell of floor) put(cell, "floor");
-    for (const { 0: symbol, index } of cells.matchAll(/[#.*+]/g)) put(index, symbol === "#" ? "wall" : "goal");
+    for (const { 0: symbol, index } of cells.matchAll(/[#.*+]/g)) put(index, symbol === "#" ? "wall" : "goal-cell");
     for (const cell of boxes) put(cell, position.isGoal(cell) ? "box-home" : "box");
     put(position.player, "player");
     const picture = Object.assign(document.createElement("canvas"), { width, height });
