@@ -188,7 +188,7 @@ mod tests {
 
     #[test]
     fn windows_1252_is_noticed_late_in_a_file() {
-        let bytes = [&[b'x'; 2 * CHUNK - 4][..], b"Caf\xe9\xa0\x80"].concat();
-        assert!(decoded(&bytes).ends_with("xCafé €"));
+        let bytes = [&[b'x'; 2 * CHUNK - 4][..], b"Caf\xe9\xa02\x80"].concat();
+        assert!(decoded(&bytes).ends_with("xCafé 2€"));
     }
 }
