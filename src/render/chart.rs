@@ -26,7 +26,9 @@ impl Axis {
     fn linear(least: u64, most: u64, label: &str) -> Self {
         let step = round_step(most - least, 5);
         let (first, last) = (least / step, most.div_ceil(step));
-        let ticks = (first..=last.max(first + 1)).map(|tick| tick.saturating_mul(step)).collect();
+        let ticks = (first..=last.max(first.saturating_add(1)))
+            .map(|tick| tick.saturating_mul(step))
+            .collect();
         Self { ticks, logarithmic: false, label: label.into(), show: units::short_count }
     }
 
@@ -164,7 +166,7 @@ pub(super) fn lengths(out: &mut dyn Write, moves: &[u64]) -> io::Result<()> {
         height: 250.0,
     };
     frame.begin(out, "Solution lengths")?;
-    for (bin, &levels) in (first..).zip(&bins).filter(|(_, levels)| **levels > 0) {
+    for (bin, &levels) in (first..=most / width).zip(&bins).filter(|(_, levels)| **levels > 0) {
         let (from, to) = (bin * width, (bin * width).saturating_add(width));
         let range = if width == 1 { from.to_string() } else { format!("{from} to {}", to - 1) };
         let (x, bottom) = (frame.x(from) + 0.5, frame.y(0));
