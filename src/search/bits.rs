@@ -102,6 +102,24 @@ impl<const W: usize> Bits<W> {
         self & Self([u64::from(condition).wrapping_neg(); W])
     }
 
+    /// The set of `image` of each square.
+    #[inline]
+    pub fn map(self, image: impl Fn(usize) -> usize) -> Self {
+        let mut set = Self::EMPTY;
+        for (index, &word) in self.0.iter().enumerate() {
+            for bit in Bits([word]) {
+                set |= Self::one(image(64 * index + bit));
+            }
+        }
+        set
+    }
+
+    /// A fixed order of sets, of no other meaning.
+    #[inline]
+    pub fn precedes(self, other: Self) -> bool {
+        self.0 < other.0
+    }
+
     /// A hash whose high bits are well mixed.
     #[inline]
     pub fn mixed(self) -> u64 {

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Proof, bits::Bits, layout::Layout};
+use super::{bits::Bits, layout::Layout};
 use crate::Level;
 
 /// The search from the start, which pushes. An index into every per-way array.
@@ -20,6 +20,11 @@ impl Shove {
     #[inline]
     pub fn new(from: usize, direction: usize) -> Self {
         Self((from * 4 + direction) as u16)
+    }
+
+    #[inline]
+    pub fn from_index(index: usize) -> Self {
+        Self(index as u16)
     }
 
     #[inline]
@@ -98,6 +103,16 @@ impl<const W: usize> Floor<W> {
         self.flood(Bits::one(square), self.squares - boxes)
     }
 
+    /// The steps of the shortest walk between two squares, or `usize::MAX`.
+    pub fn distance(&self, from: usize, to: usize, boxes: Bits<W>) -> usize {
+        let wider = |&reach: &Bits<W>| {
+            Some(reach | (self.around(reach) - boxes)).filter(|&wider| wider != reach)
+        };
+        std::iter::successors(Some(Bits::one(from)), wider)
+            .position(|reach| reach.has(to))
+            .unwrap_or(usize::MAX)
+    }
+
     /// The square `steps` from `square` in `direction`, which the caller knows to be floor.
     #[inline]
     pub fn ahead(&self, square: usize, direction: usize, steps: isize) -> usize {
@@ -162,7 +177,7 @@ pub(super) struct Board<const W: usize> {
     pub origin: [Bits<W>; 2],
     /// Squares that a lone box can reach from a box's start and leave for a goal.
     pub live: Bits<W>,
-    /// By way and direction, the squares from which a box may go between live squares.
+    /// By way and direction, the squares from which a box may go.
     pub allowed: [[Bits<W>; 4]; 2],
 }
 
@@ -185,7 +200,11 @@ impl<const W: usize> Board<W> {
         let allowed = [[Bits::EMPTY; 4]; 2];
         let mut board =
             Self { layout, floor, player, origin: [boxes, goals], live: squares, allowed };
-        board.confine(squares);
+        board.allow(
+            [0, 1, 2, 3].map(|direction| {
+                floor.step(squares, direction) & floor.step(squares, direction ^ 1)
+            }),
+        );
         board
     }
 
@@ -195,28 +214,23 @@ impl<const W: usize> Board<W> {
         self.origin[way ^ 1]
     }
 
-    /// Allows just the shoves between squares of `live`.
-    fn confine(&mut self, live: Bits<W>) {
-        let floor = self.floor;
-        for direction in 0..4 {
-            let from =
-                floor.step(floor.squares, direction) & live & floor.step(live, direction ^ 1);
-            self.allowed[FORWARD][direction] = from;
-            self.allowed[BACKWARD][direction ^ 1] = floor.shift(from, direction);
-        }
-        self.live = live;
+    /// Allows just these pushes, by direction, and the pulls that undo them.
+    #[inline]
+    pub fn allow(&mut self, pushes: [Bits<W>; 4]) {
+        self.allowed = [
+            pushes,
+            [0, 1, 2, 3].map(|direction| self.floor.shift(pushes[direction ^ 1], direction ^ 1)),
+        ];
     }
 
     /// The same board as lone boxes see it when `walls` are in the way.
     #[inline]
     pub fn with_walls(&self, walls: Bits<W>) -> Self {
         let (mut walled, floor) = (self.clone(), &self.floor);
-        for direction in 0..4 {
+        walled.allow([0, 1, 2, 3].map(|direction| {
             let line = walls | floor.shift(walls, direction) | floor.shift(walls, direction ^ 1);
-            let from = self.allowed[FORWARD][direction] - line;
-            walled.allowed[FORWARD][direction] = from;
-            walled.allowed[BACKWARD][direction ^ 1] = floor.shift(from, direction);
-        }
+            self.allowed[FORWARD][direction] - line
+        }));
         walled
     }
 
@@ -237,19 +251,6 @@ impl<const W: usize> Board<W> {
             }
             set |= more;
         }
-    }
-
-    /// Keeps boxes off dead squares, or proves that one is on a dead square already.
-    pub fn remove_dead_squares(&mut self) -> Result<(), Proof> {
-        let [served, serving] = [FORWARD, BACKWARD].map(|way| self.closure(way, self.origin[way]));
-        if let Some(square) = (self.origin[FORWARD] - serving).into_iter().next() {
-            return Err(Proof::DeadBox(self.layout.cell(square)));
-        }
-        if let Some(square) = (self.origin[BACKWARD] - served).into_iter().next() {
-            return Err(Proof::DeadGoal(self.layout.cell(square)));
-        }
-        self.confine(served & serving);
-        Ok(())
     }
 
     /// By direction, the boxes that a player on any of `squares` can shove.

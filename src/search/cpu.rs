@@ -2,7 +2,7 @@
 
 /// Runs `work`, compiled for AVX2 and BMI if `vectors` allows it and this processor has them.
 /// Only code that is inlined into `work` gains, so mark the closure `#[inline(always)]`.
-#[inline]
+#[inline(always)]
 pub(super) fn fastest<R>(vectors: bool, work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     if let Some(simd) = pulp::x86::V3::try_new().filter(|_| vectors) {
@@ -15,14 +15,25 @@ pub(super) fn fastest<R>(vectors: bool, work: impl FnOnce() -> R) -> R {
 /// Starts loading `items[index]` into the cache. Any index will do.
 #[inline]
 pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    let item = items.as_ptr().wrapping_add(index).cast::<i8>();
+    // An item whose size is no power of two may straddle cache lines.
+    for offset in (0..size_of::<T>()).step_by(64) {
+        prefetch_line(item.wrapping_add(offset));
+    }
+    if !size_of::<T>().is_power_of_two() {
+        prefetch_line(item.wrapping_add(size_of::<T>() - 1));
+    }
+}
+
+#[inline]
+fn prefetch_line(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code)]
     // SAFETY: a prefetch cannot fault, whatever the address, and every x86-64 has SSE.
     // Large searches wait on cache misses, and overlapping them doubles their speed.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        _mm_prefetch::<_MM_HINT_T0>(address);
     }
     let _ = address;
 }

@@ -1,28 +1,76 @@
 //! What the engines have in common: the facts that they read, and how they are run.
 
 use super::{
-    Limit,
+    Limit, Objective,
+    bits::Bits,
     board::{Board, Shove},
     bound::potential::Potential,
     costs::Costs,
     deadlock::{Deadlocks, Pattern, Sample},
+    memory::Memory,
     meter::Meter,
     rules::Rules,
+    symmetry::Turn,
 };
 
 /// What is known about a level. It changes only between slices, while no engine runs.
 pub(super) struct Facts<'a, const W: usize> {
     pub board: Board<W>,
+    /// The board's symmetries, once they are looked for.
+    pub turns: Vec<Turn>,
     pub potential: Potential<W>,
     pub deadlocks: Deadlocks<'a, W>,
     pub costs: Costs,
     pub rules: Rules,
     /// Whether the level has outlasted [`Rules::easy_nodes`].
     pub hard: bool,
+    /// No solution costs less.
+    pub lower: u64,
     /// The cost of the best solution known, or `u64::MAX`.
     pub upper: u64,
     /// How many patterns have been learnt.
     pub patterns: usize,
+}
+
+impl<'a, const W: usize> Facts<'a, W> {
+    /// What is known before any search.
+    pub fn new(
+        board: Board<W>,
+        potential: Potential<W>,
+        objective: Objective,
+        rules: Rules,
+        memory: Memory<'a>,
+    ) -> Result<Self, Limit> {
+        let (costs, deadlocks) = (Costs::of(objective), Deadlocks::new(&board, &rules, memory)?);
+        let (lower, upper) = (potential.fall * costs.push, u64::MAX);
+        Ok(Self {
+            board,
+            turns: Vec::new(),
+            potential,
+            deadlocks,
+            costs,
+            rules,
+            hard: false,
+            lower,
+            upper,
+            patterns: 0,
+        })
+    }
+    /// Whether the best-first searches are to join in once the level is hard.
+    pub fn uses_best_first(&self) -> bool {
+        let [boxes, goals] = self.board.origin;
+        self.rules.best_first && self.costs.by_regions() && boxes != goals
+    }
+
+    pub fn uses_wave(&self) -> bool {
+        self.rules.wave || !self.uses_best_first()
+    }
+
+    /// The player's first square, and its images.
+    pub fn starts(&self) -> Bits<W> {
+        let player = self.board.player;
+        Bits::one(player) | self.turns.iter().map(|turn| turn.square(player)).collect()
+    }
 }
 
 /// How a slice of work ended.

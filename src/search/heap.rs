@@ -19,6 +19,11 @@ impl<'a, T: Pod + Ord> Heap<'a, T> {
     }
 
     #[inline]
+    pub fn least(&self) -> Option<&T> {
+        self.0.first()
+    }
+
+    #[inline]
     pub fn push(&mut self, item: T) -> Result<(), Limit> {
         self.0.push(item)?;
         let items = &mut *self.0;

@@ -231,11 +231,6 @@ impl<'a, T: Pod> Buffer<'a, T> {
         self.len
     }
 
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
     /// The items, followed by room for at least `extra` more, which holds leftovers.
     #[inline]
     pub fn with_room(&mut self, extra: usize) -> Result<&mut [T], Limit> {

@@ -1,5 +1,6 @@
 //! From a level and a budget to an outcome. Knows nothing of files or terminals.
 
+mod best_first;
 mod bits;
 mod board;
 mod bound;
@@ -7,6 +8,7 @@ mod costs;
 mod cpu;
 mod deadlock;
 mod engine;
+mod haul;
 mod heap;
 mod huge;
 mod layout;
@@ -19,6 +21,7 @@ mod rules;
 mod schedule;
 mod shared;
 mod solver;
+mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;

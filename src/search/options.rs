@@ -73,6 +73,8 @@ pub struct Options {
     pub cancel: Cancel,
     /// Idle threads that the search may borrow. They change its speed and nothing else.
     pub spare_threads: SpareThreads,
+    /// Give up rather than return a solution that is not proven best.
+    pub proven_only: bool,
     /// For a level that starts solved: look for the best solution with at least one push.
     pub require_push: bool,
     /// A solution to beat. It is returned if it is optimal, or if a limit strikes first.

@@ -10,6 +10,8 @@ use crate::{Cell, ReplayError, Solution};
 pub struct Outcome {
     /// What was found.
     pub verdict: Verdict,
+    /// The limit that ended the search, if one did. There may be a solution all the same.
+    pub stopped_by: Option<Limit>,
     /// No solution is below this in the objective's first measure. `None` if there is none at all.
     pub lower_bound: Option<u64>,
     /// The work done, in the unit of [`Options::node_limit`](super::Options::node_limit).

@@ -9,7 +9,9 @@ pub(super) struct Rules {
     pub subsets: bool,
     pub corrals: bool,
     pub pi_corrals: bool,
+    /// Needs `dead_squares`.
     pub potential: bool,
+    pub symmetry: bool,
     /// Whether to use vector instructions where the processor has them.
     pub vectors: bool,
     /// Whether small boards get bitboards, or the engine for huge ones.
@@ -30,11 +32,12 @@ impl Default for Rules {
             corrals: true,
             pi_corrals: true,
             potential: true,
+            symmetry: true,
             vectors: true,
             bitboards: true,
             wave: true,
             best_first: true,
-            easy_nodes: 10_000,
+            easy_nodes: 30_000,
         }
     }
 }

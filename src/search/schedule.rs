@@ -8,11 +8,13 @@ use std::{panic, sync::Mutex, thread};
 
 use super::{
     Limit, Options,
+    best_first::{Astar, Guide, Relaxed},
     board::FORWARD,
     deadlock::{CorralLearner, SubsetLearner},
     engine::{Engine, Facts, Progress},
     memory::Memory,
     meter::{Clock, Meter},
+    symmetry,
     wave::Wave,
 };
 use crate::Direction;
@@ -25,6 +27,8 @@ const PARALLEL_ROUND: u64 = 1 << 16;
 /// What the learners get of each round, in hundredths of what the search gets.
 const SUBSET_SHARE: u64 = 20;
 const CORRAL_SHARE: u64 = 20;
+const RELAXED_SHARE: u64 = 50;
+const ASTAR_SHARE: u64 = 50;
 
 /// What the engines have established so far.
 #[derive(Default)]
@@ -45,6 +49,7 @@ struct Member<'a, const W: usize> {
     /// Nodes that it has spent beyond its slices.
     debt: u64,
     slice: u64,
+    //LAB stat: crate::Stat,
     /// Nodes spent in this round, and how it ended.
     result: (u64, Result<Progress, Limit>),
 }
@@ -52,6 +57,7 @@ struct Member<'a, const W: usize> {
 impl<'a, const W: usize> Member<'a, W> {
     fn new(engine: impl Engine<W> + 'a, share: u64, proves: bool) -> Self {
         Self {
+            //LAB stat: crate::Stat(0,0.0,std::any::type_name_of_val(&engine),0),
             engine: Box::new(engine),
             share,
             proves,
@@ -63,8 +69,10 @@ impl<'a, const W: usize> Member<'a, W> {
 
     fn run(&mut self, facts: &Facts<W>, clock: Clock) {
         let mut meter = Meter::new(clock, self.slice);
+        //LAB let t0 = crate::cpu();
         let progress =
             if self.slice > 0 { self.engine.run(facts, &mut meter) } else { Ok(Progress::Paused) };
+        //LAB self.stat.0 += meter.used(); self.stat.1 += crate::cpu() - t0;
         self.debt += meter.used().saturating_sub(self.slice);
         self.result = (meter.used(), progress);
     }
@@ -79,8 +87,10 @@ pub(super) fn run<'a, const W: usize>(
     tally: &mut Tally,
 ) -> Result<(), Limit> {
     let node_limit = options.node_limit.unwrap_or(u64::MAX);
+    let mut guide = None;
+    let mut guide_slot = Some(&mut guide);
     let mut members = Vec::with_capacity(4);
-    if facts.rules.wave {
+    if facts.uses_wave() {
         members.push(Member::new(Wave::new(facts, memory, &clock)?, 100, true));
     }
     let mut samples = Vec::new();
@@ -129,7 +139,9 @@ pub(super) fn run<'a, const W: usize>(
                 break;
             }
             tally.lower = tally.lower.max(member.engine.lower_bound(facts));
+            //LAB member.stat.3 -= patterns.len() as i64;
             patterns.append(&mut member.engine.take_patterns());
+            //LAB member.stat.3 += patterns.len() as i64;
             member.engine.take_samples(&mut samples);
         }
         if complete || tally.lower >= facts.upper {
@@ -144,8 +156,19 @@ pub(super) fn run<'a, const W: usize>(
             member.engine.give_samples(&samples);
         }
         samples.clear();
-        if !facts.hard {
-            harden(facts, memory, &mut members)?;
+        facts.lower = tally.lower;
+        if let Some(slot) = guide_slot.take() {
+            harden(facts, memory, &clock, &mut members)?;
+            if facts.uses_best_first() {
+                let Some(new) = Guide::new(&facts.board, memory, &clock)? else { return Ok(()) };
+                let guide = &*slot.insert(new);
+                members.push(Member::new(Relaxed::new(guide, memory)?, RELAXED_SHARE, false));
+                members.push(Member::new(
+                    Astar::new(facts, guide, memory, &Meter::new(clock, 0))?,
+                    ASTAR_SHARE,
+                    true,
+                ));
+            }
         }
         if !members.iter().any(|member| member.proves) {
             return Err(Limit::Memory);
@@ -157,11 +180,19 @@ pub(super) fn run<'a, const W: usize>(
 
 /// Brings in the techniques and engines that pay only on a hard level.
 fn harden<'a, const W: usize>(
-    facts: &mut Facts<'a, W>,
+    facts: &mut Facts<W>,
     memory: Memory<'a>,
+    clock: &Clock,
     members: &mut Vec<Member<'a, W>>,
 ) -> Result<(), Limit> {
     facts.hard = true;
+    if facts.rules.symmetry {
+        facts.turns = symmetry::turns(&facts.board);
+    }
+    if !facts.turns.is_empty() && facts.uses_wave() {
+        facts.potential.make_symmetric(&facts.board, &facts.turns);
+        *members = vec![Member::new(Wave::new(facts, memory, clock)?, 100, true)];
+    }
     facts.deadlocks.deepen(&facts.board, &facts.rules);
     if facts.rules.subsets && facts.board.origin[FORWARD].len() > 1 {
         members.push(Member::new(SubsetLearner::new(1, memory)?, SUBSET_SHARE, false));

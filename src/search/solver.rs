@@ -7,7 +7,7 @@ use super::{
     board::Board,
     bound::potential::Potential,
     costs::Costs,
-    deadlock::Deadlocks,
+    deadlock::remove_dead_squares,
     engine::Facts,
     huge,
     layout::Layout,
@@ -76,11 +76,18 @@ impl Solver {
             (Ok(best), Err(limit)) => {
                 let lower = (tally.lower / costs.unit)
                     .min(best.as_ref().map_or(u64::MAX, |best| first_measure(costs, best)));
+                let best = best.filter(|_| !options.proven_only);
                 (best.map_or(Verdict::GaveUp(limit), Verdict::Solved), Some(lower))
             }
         };
         let nodes = tally.nodes.min(options.node_limit.unwrap_or(u64::MAX));
-        Outcome { verdict, lower_bound, nodes, peak_bytes: account.peak() as u64 }
+        Outcome {
+            verdict,
+            stopped_by: end.err(),
+            lower_bound,
+            nodes,
+            peak_bytes: account.peak() as u64,
+        }
     }
 }
 
@@ -144,20 +151,18 @@ impl Job<'_> {
         layout: Layout,
         tally: &mut Tally,
     ) -> Result<Proof, Limit> {
-        let Self { costs, rules, upper, memory, clock, .. } = *self;
+        let Self { rules, upper, memory, clock, .. } = *self;
         let mut board = Board::<W>::new(self.level, layout);
         if rules.dead_squares
-            && let Err(proof) = board.remove_dead_squares()
+            && let Err(proof) = remove_dead_squares(&mut board)
         {
             return Ok(proof);
         }
         let potential =
             if rules.potential { Potential::new(&board, &clock)? } else { Some(Potential::FLAT) };
         let Some(potential) = potential else { return Ok(Proof::NoMatching) };
-        tally.lower = potential.fall * costs.push;
-        let deadlocks = Deadlocks::new(&board, &rules, memory)?;
-        let mut facts =
-            Facts { board, potential, deadlocks, costs, rules, hard: false, upper, patterns: 0 };
+        let mut facts = Facts::new(board, potential, self.options.objective, rules, memory)?;
+        (facts.upper, tally.lower) = (upper, facts.lower);
         schedule::run(&mut facts, self.options, memory, clock, tally).map(|()| Proof::Exhausted)
     }
 

@@ -61,11 +61,17 @@ impl<'a, const W: usize, T: Pod> Table<'a, W, T> {
     /// The number of the node for `boxes`, or 0.
     #[inline]
     pub fn find(&self, boxes: Bits<W>) -> u32 {
-        probe(&self.slots, &self.nodes, boxes, boxes.mixed()).1
+        let (slots, hash) = (&*self.slots, boxes.mixed());
+        let mask = slots.len() as u32 - 1;
+        let run =
+            (home(slots, hash)..).map(|at| slots[at & mask as usize]).take_while(|&slot| slot != 0);
+        let mut numbers =
+            run.filter(|slot| slot & !mask == tag(slots, hash)).map(|slot| slot & mask);
+        numbers.find(|&number| { self.nodes[number as usize].boxes } == boxes).unwrap_or(0)
     }
 
     /// Opens the table for a batch of lookups that may add up to `extra` nodes.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, extra: usize, clock: &Clock) -> Result<Batch<'_, W, T>, Limit> {
         let wanted = self.nodes.len() + extra;
         if wanted * if self.is_large() { 2 } else { 4 } > self.slots.len() {
@@ -115,22 +121,24 @@ fn tag(slots: &[u32], hash: u64) -> u32 {
     hash as u32 & !(slots.len() as u32 - 1)
 }
 
-/// The slot of `boxes` and its node's number, or the empty slot for it and 0.
-#[inline]
+/// The slot of `boxes` and its node's number, or the empty slot for it and `absent`, which must
+/// be the number of a node that holds `boxes`.
+#[inline(always)]
 fn probe<const W: usize, T: Pod>(
     slots: &[u32],
     nodes: &[Node<W, T>],
     boxes: Bits<W>,
-    hash: u64,
+    absent: u32,
 ) -> (usize, u32) {
+    let hash = boxes.mixed();
     let (mask, tag) = (slots.len() - 1, tag(slots, hash));
     let mut at = home(slots, hash);
     loop {
         // Hit or miss is a coin toss, so both leave by one branch, which is nearly always taken.
         let slot = slots[at];
-        let number = select_unpredictable(slot ^ tag <= mask as u32, slot & mask as u32, 0);
-        let differs = { nodes[number as usize].boxes } ^ boxes;
-        if differs.only_if(slot != 0).is_empty() {
+        let tagged = select_unpredictable(slot ^ tag <= mask as u32, slot & mask as u32, 0);
+        let number = select_unpredictable(slot == 0, absent, tagged);
+        if { nodes[number as usize].boxes } == boxes {
             return (at, number);
         }
         at = (at + 1) & mask;
@@ -160,14 +168,12 @@ impl<const W: usize, T: Pod> Batch<'_, W, T> {
     }
 
     /// The number of the node for `boxes`, which is not empty. A new node's data is all zeros.
-    #[inline]
+    #[inline(always)]
     pub fn entry(&mut self, boxes: Bits<W>) -> u32 {
-        let hash = boxes.mixed();
-        let (at, found) = probe(self.slots, self.nodes, boxes, hash);
         self.nodes[self.count] = Node { boxes, data: T::zeroed() };
-        let number = select_unpredictable(found == 0, self.count as u32, found);
-        self.count += usize::from(found == 0);
-        self.slots[at] = tag(self.slots, hash) | number;
+        let (at, number) = probe(self.slots, self.nodes, boxes, self.count as u32);
+        self.count += usize::from(self.slots[at] == 0);
+        self.slots[at] = tag(self.slots, boxes.mixed()) | number;
         number
     }
 
@@ -180,7 +186,7 @@ impl<const W: usize, T: Pod> Batch<'_, W, T> {
 }
 
 impl<const W: usize, T: Pod> Drop for Batch<'_, W, T> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
         *self.len = self.count;
     }

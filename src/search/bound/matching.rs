@@ -33,8 +33,18 @@ impl Matching {
         self.rows.resize(size, NOBODY);
     }
 
+    /// Frees the columns of the rows that are not `wanted`. The prices still hold.
+    #[inline]
+    pub fn keep(&mut self, mut wanted: impl FnMut(usize) -> bool) {
+        for row in self.rows.iter_mut().filter(|row| **row != NOBODY) {
+            if !wanted(usize::from(*row)) {
+                *row = NOBODY;
+            }
+        }
+    }
+
     /// Gives `row` a column, moving others as needed, in quadratic time. `costs` gives any row's
-    /// cost for each column. Returns false if there is no way, and is then unusable.
+    /// cost for each column. Returns false, and changes nothing, if there is no way.
     #[inline]
     pub fn assign<'c>(&mut self, row: usize, costs: impl Fn(usize) -> &'c [u16]) -> bool {
         let Self { prices, rows, paths } = self;

@@ -14,6 +14,7 @@ use crate::search::{
     bits::Bits,
     board::{BACKWARD, Board, FORWARD},
     meter::Clock,
+    symmetry::Turn,
 };
 
 /// The height of each square.
@@ -72,12 +73,24 @@ impl<const W: usize> Potential<W> {
         Ok(Some(Self { heights, fall: (total(boxes) - total(goals)) as u64 }))
     }
 
+    /// Gives the images of a square the same height. Each image of the heights proves the same
+    /// fall, and so does their mean.
+    pub fn make_symmetric(&mut self, board: &Board<W>, turns: &[Turn]) {
+        let old = self.heights;
+        let height = |square: usize| i32::from(old.as_flattened()[square]);
+        for square in board.live {
+            let sum =
+                height(square) + turns.iter().map(|turn| height(turn.square(square))).sum::<i32>();
+            self.heights.as_flattened_mut()[square] = sum.div_euclid(turns.len() as i32 + 1) as i16;
+        }
+    }
+
     /// What a box going between two squares wastes, in pushes.
     #[inline]
-    pub fn waste(&self, way: usize, from: usize, to: usize) -> u16 {
+    pub fn waste(&self, way: usize, from: usize, to: usize) -> u32 {
         let height = |square: usize| self.heights[square / 64 % W][square % 64];
         let rise = height(to) - height(from);
-        (if way == FORWARD { 1 + rise } else { 1 - rise }) as u16
+        (if way == FORWARD { 1 + rise } else { 1 - rise }) as u32
     }
 }
 

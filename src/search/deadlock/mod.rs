@@ -8,6 +8,7 @@ mod capacity;
 mod corrals;
 mod freeze;
 mod patterns;
+mod squares;
 mod subsets;
 
 use capacity::Capacities;
@@ -15,6 +16,7 @@ pub(super) use corrals::CorralLearner;
 use freeze::frozen_with;
 pub(super) use patterns::Pattern;
 use patterns::Patterns;
+pub(super) use squares::remove_dead_squares;
 pub(super) use subsets::SubsetLearner;
 
 use super::{

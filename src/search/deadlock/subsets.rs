@@ -105,11 +105,8 @@ impl<'a, const W: usize> SubsetLearner<'a, W> {
                 if !next_subset(ranks, origin.len()) {
                     self.stage = Stage::Flood(way);
                 }
-                let squares = if way == FORWARD {
-                    Bits::one(board.player)
-                } else {
-                    board.floor.squares - origin
-                };
+                let squares =
+                    if way == FORWARD { facts.starts() } else { board.floor.squares - origin };
                 self.visit(way, boxes, squares, meter)?;
                 meter.spend(WORK)?;
             }
@@ -161,6 +158,7 @@ impl<const W: usize> Engine<W> for SubsetLearner<'_, W> {
                     continue;
                 }
 
+                //LAB if crate::tune!("V",0)>1 { eprintln!("  size {} nodes {}", self.size, self.table.nodes().len()); }
                 // Groups nearly as large as the level cost as much as solving it.
                 if self.size + 2 > facts.board.origin[FORWARD].len() || self.size as u64 == LARGEST
                 {

@@ -1,72 +1,163 @@
-//! Seeded random levels that exhaustive search can get through.
+//! Seeded random levels.
 
 use fastrand::Rng;
 
-use crate::Level;
+use crate::{Direction, Level, Solution, replay, search::layout::Layout};
 
-/// A level whose floor spans exactly `width` by `height`. Play happens in a small room at a
-/// random place, so on any word boundary; a corridor runs round two sides to stretch the board.
-/// Boxes are pulled off their goals, so most levels have a solution, but some are then misplaced.
-pub fn random_level(random: &mut Rng, width: usize, height: usize, boxes: usize) -> Level {
-    loop {
-        if let Some(level) = attempt(random, width, height, boxes) {
-            return level;
+/// A board being drawn, with a wall all round.
+struct Sketch {
+    stride: usize,
+    floor: Vec<bool>,
+    goals: Vec<usize>,
+    boxes: Vec<usize>,
+    player: usize,
+}
+
+impl Sketch {
+    /// A solved position in `room`, which must be floor.
+    fn solved(
+        random: &mut Rng,
+        stride: usize,
+        floor: Vec<bool>,
+        room: &mut [usize],
+        boxes: usize,
+    ) -> Option<Self> {
+        random.shuffle(room);
+        let goals = room.get(1..=boxes)?.to_vec();
+        Some(Self { stride, floor, boxes: goals.clone(), goals, player: room[0] })
+    }
+
+    /// Plays backward at random within `room`. Returns the steps that undo it.
+    fn scramble(&mut self, random: &mut Rng, room: &[usize], tries: usize) -> Vec<Direction> {
+        let (stride, mut undo) = (self.stride as isize, Vec::new());
+        for _ in 0..tries {
+            let direction = Direction::ALL[random.usize(..4)];
+            let offset = [-stride, stride, -1, 1][direction as usize];
+            let (next, behind) =
+                (self.player.wrapping_add_signed(offset), self.player.wrapping_add_signed(-offset));
+            if room.contains(&next) && !self.boxes.contains(&next) {
+                if let Some(pulled) =
+                    self.boxes.iter_mut().find(|at| **at == behind).filter(|_| random.u8(..4) > 0)
+                {
+                    *pulled = self.player;
+                }
+                self.player = next;
+                undo.push(direction.opposite());
+            }
         }
+        undo.reverse();
+        undo
+    }
+
+    fn level(&self) -> Option<Level> {
+        let symbol =
+            |at: usize| match (usize::from(self.goals.contains(&at)), self.boxes.contains(&at)) {
+                _ if !self.floor[at] => b'#',
+                (goal, _) if at == self.player => b"@+"[goal],
+                (goal, true) => b"$*"[goal],
+                (goal, false) => b" ."[goal],
+            };
+        let symbols: Vec<u8> = (0..self.floor.len()).map(symbol).collect();
+        Level::from_rows(&symbols.chunks(self.stride).collect::<Vec<_>>()).ok()
     }
 }
 
-fn attempt(random: &mut Rng, width: usize, height: usize, boxes: usize) -> Option<Level> {
-    let stride = width + 2;
-    let mut floor = vec![false; stride * (height + 2)];
-    let room_width = random.usize(3..=7).min(width);
-    let room_height = random.usize(3..=(32 / room_width).min(7)).min(height);
-    let (left, top) =
-        (random.usize(1..=width - room_width + 1), random.usize(1..=height - room_height + 1));
-    let mut room = Vec::new();
-    for row in top..top + room_height {
-        room.extend(
-            (left..left + room_width)
-                .map(|column| row * stride + column)
-                .filter(|_| random.u8(..5) > 0),
-        );
-    }
+/// Clears most of a rectangle, and returns its floor.
+fn dig(
+    random: &mut Rng,
+    floor: &mut [bool],
+    stride: usize,
+    corner: usize,
+    width: usize,
+    height: usize,
+) -> Vec<usize> {
+    let all = (0..width * height).map(|index| corner + index / width * stride + index % width);
+    let room: Vec<_> = all.filter(|_| random.u8(..5) > 0).collect();
     room.iter().for_each(|&at| floor[at] = true);
-    if room_width < width {
-        (1..=width).for_each(|column| floor[top * stride + column] = true);
-    }
-    if room_height < height {
-        (1..=height).for_each(|row| floor[row * stride + left] = true);
-    }
+    room
+}
 
-    random.shuffle(&mut room);
-    let (&start, rest) = room.split_first()?;
-    let goals = rest.get(..boxes)?.to_vec();
-    let (mut player, mut at) = (start, goals.clone());
-    for _ in 0..random.usize(..400) {
-        let offset = [1, -1, stride as isize, -(stride as isize)][random.usize(..4)];
-        let next = player.wrapping_add_signed(offset);
-        if room.contains(&next) && !at.contains(&next) {
-            if let Some(pulled) =
-                at.iter_mut().find(|at| **at == player.wrapping_add_signed(-offset))
-            {
-                *pulled = if random.u8(..4) > 0 { player } else { *pulled };
-            }
-            player = next;
+fn retry<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    (0..100_000).find_map(|_| attempt()).expect("such levels exist")
+}
+
+/// A level that exhaustive search can get through, whose floor spans exactly `width` by `height`.
+/// Play happens in a small room at a random place, so on any word boundary, and two corridors
+/// stretch the board. Most have a solution, but in some a box is misplaced.
+pub fn random_level(random: &mut Rng, width: usize, height: usize, boxes: usize) -> Level {
+    retry(|| {
+        let (stride, mut floor) = (width + 2, vec![false; (width + 2) * (height + 2)]);
+        let room_width = random.usize(3..=7).min(width);
+        let room_height = random.usize(3..=(32 / room_width).min(7)).min(height);
+        let (left, top) =
+            (random.usize(1..=width - room_width + 1), random.usize(1..=height - room_height + 1));
+        let mut room =
+            dig(random, &mut floor, stride, top * stride + left, room_width, room_height);
+        if room_width < width {
+            (1..=width).for_each(|column| floor[top * stride + column] = true);
         }
-    }
-    if random.u8(..3) == 0 {
-        at[0] = *room.iter().rev().find(|square| !at.contains(square) && **square != player)?;
-    }
+        if room_height < height {
+            (1..=height).for_each(|row| floor[row * stride + left] = true);
+        }
+        let mut sketch = Sketch::solved(random, stride, floor, &mut room, boxes)?;
+        let tries = random.usize(..400);
+        sketch.scramble(random, &room, tries);
+        if random.u8(..3) == 0 {
+            sketch.boxes[0] = *room
+                .iter()
+                .rev()
+                .find(|at| !sketch.boxes.contains(at) && **at != sketch.player)?;
+        }
+        sketch.level().filter(|level| Layout::of(level).area() == width * height)
+    })
+}
 
-    let symbol =
-        |square: usize| match (goals.contains(&square), at.contains(&square), square == player) {
-            _ if !floor[square] => b'#',
-            (goal, _, true) => b"@+"[usize::from(goal)],
-            (goal, true, _) => b"$*"[usize::from(goal)],
-            (goal, ..) => b" ."[usize::from(goal)],
+/// A small level that some rotations or reflections leave as it is, the player aside.
+pub fn symmetric_level(random: &mut Rng) -> Level {
+    retry(|| {
+        let stride = random.usize(6..=8);
+        let turns: Vec<u8> = (0..random.usize(1..=2)).map(|_| random.u8(1..8)).collect();
+        let image = |at: usize, turn: u8| {
+            let flip =
+                |line: usize, bit: u8| if turn & bit != 0 { stride - 1 - line } else { line };
+            let (row, column) = (flip(at / stride, 1), flip(at % stride, 2));
+            if turn & 4 != 0 { column * stride + row } else { row * stride + column }
         };
-    let symbols: Vec<u8> = (0..floor.len()).map(symbol).collect();
-    let level = Level::from_rows(&symbols.chunks(stride).collect::<Vec<_>>()).ok()?;
-    let layout = crate::search::layout::Layout::of(&level);
-    (layout.area() == width * height).then_some(level)
+        let mut pick = |count: usize| {
+            let mut set: Vec<_> = (0..count)
+                .map(|_| random.usize(1..stride - 1) * stride + random.usize(1..stride - 1))
+                .collect();
+            for &turn in turns.iter().cycle().take(6) {
+                set.extend(set.clone().into_iter().map(|at| image(at, turn)));
+                set.sort_unstable();
+                set.dedup();
+            }
+            set
+        };
+        let (walls, goals, boxes, player) = (pick(2), pick(2), pick(2), pick(1));
+        let inner = |line: usize| (1..stride - 1).contains(&line);
+        let floor: Vec<_> = (0..stride * stride)
+            .map(|at| inner(at / stride) && inner(at % stride) && !walls.contains(&at))
+            .collect();
+        let boxes = if random.u8(..8) == 0 { goals.clone() } else { boxes };
+        let player = random.choice(player).filter(|at| !boxes.contains(at) && boxes.len() <= 6)?;
+        let level = Sketch { stride, floor, goals, boxes, player }.level()?;
+        let quick = crate::Options { node_limit: Some(0), ..Default::default() };
+        // Nearly all are hopeless at a glance.
+        (level.boxes() > 1 && crate::solve(&level, &quick).lower_bound.is_some()).then_some(level)
+    })
+}
+
+/// A level of any difficulty, and a long, aimless solution.
+pub fn level_with_solution(random: &mut Rng, side: usize, boxes: usize) -> (Level, Solution) {
+    retry(|| {
+        let (stride, mut floor) = (side + 2, vec![false; (side + 2) * (side + 2)]);
+        let mut room = dig(random, &mut floor, stride, stride + 1, side, side);
+        let mut sketch = Sketch::solved(random, stride, floor, &mut room, boxes)?;
+        let steps = sketch.scramble(random, &room, 600 * boxes);
+        let level = sketch.level()?;
+        let solution = replay(&level, steps).expect("it undoes the scramble");
+        let loose = level.tiles().iter().filter(|tile| tile.has_box() && !tile.is_goal()).count();
+        (2 * loose > boxes).then_some((level, solution))
+    })
 }

@@ -1,7 +1,9 @@
-//! The search against exhaustive search, and its behaviour at its limits.
+//! The search against exhaustive search and known solutions. Its behaviour at its limits is
+//! tested from outside the crate.
 
 mod boards;
 mod naive;
 mod oracle;
+mod soundness;
 
 use crate::{Level, Objective};

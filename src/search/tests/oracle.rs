@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
-use super::{boards::random_level, naive};
+use super::{
+    boards::{random_level, symmetric_level},
+    naive,
+};
 use crate::{Level, Objective, Options, Solver, Verdict, search::rules::Rules};
 
 /// Seeds per test. Set `SOKOBATCH_TEST_ROUNDS` for a longer soak.
@@ -19,7 +22,14 @@ pub fn eager() -> Rules {
 fn bare() -> Rules {
     let off =
         Rules { dead_squares: false, freeze: false, capacity: false, subsets: false, ..eager() };
-    Rules { corrals: false, pi_corrals: false, potential: false, best_first: false, ..off }
+    Rules {
+        corrals: false,
+        pi_corrals: false,
+        potential: false,
+        symmetry: false,
+        best_first: false,
+        ..off
+    }
 }
 
 /// Holds each of `rules` against the oracle. Returns whether the level has a solution, or `None`
@@ -93,8 +103,9 @@ fn each_rule_alone_agrees_with_the_oracle() {
         Rules { subsets: true, ..bare() },
         Rules { corrals: true, ..bare() },
         Rules { pi_corrals: true, ..bare() },
-        Rules { potential: true, ..bare() },
+        Rules { dead_squares: true, potential: true, ..bare() },
         Rules { bitboards: false, ..bare() },
+        Rules { best_first: true, wave: false, ..bare() },
     ];
     check_many(2, 150, &[(6, 5), (5, 6), (7, 4), (5, 5)], 5, &rules);
 }
@@ -103,7 +114,7 @@ fn each_rule_alone_agrees_with_the_oracle() {
 fn all_rules_but_one_agree_with_the_oracle() {
     let rules = [
         eager(),
-        Rules { dead_squares: false, ..eager() },
+        Rules { dead_squares: false, potential: false, ..eager() },
         Rules { freeze: false, ..eager() },
         Rules { capacity: false, ..eager() },
         Rules { subsets: false, ..eager() },
@@ -111,7 +122,22 @@ fn all_rules_but_one_agree_with_the_oracle() {
         Rules { pi_corrals: false, ..eager() },
         Rules { potential: false, ..eager() },
         Rules { best_first: false, ..eager() },
+        Rules { wave: false, ..eager() },
         Rules { bitboards: false, ..eager() },
     ];
     check_many(3, 150, &[(6, 5), (5, 6), (7, 4), (5, 5)], 6, &rules);
+}
+
+#[test]
+fn symmetric_levels_agree_with_the_oracle() {
+    let (mut random, mut solvable) = (Rng::with_seed(4), 0);
+    let rules =
+        [Rules { symmetry: true, ..bare() }, Rules { best_first: false, ..eager() }, eager()];
+    for _ in 0..rounds(100) {
+        let level = symmetric_level(&mut random);
+        let answers =
+            Objective::ALL.iter().map_while(|&objective| check(&level, objective, &rules));
+        solvable += answers.filter(|&answer| answer).count();
+    }
+    assert!(solvable > 100, "{solvable}");
 }

@@ -6,43 +6,47 @@ use std::hint::select_unpredictable;
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    Wave,
+    Visits, Wave,
     queue::{Arrival, Front},
     trail::{Entry, Meeting},
 };
 use crate::search::{
     Limit,
     bits::Bits,
-    board::{BACKWARD, FORWARD, Shove, shoves},
-    cpu::{self, prefetch},
+    board::{BACKWARD, Board, FORWARD, Floor, Shove, shoves},
+    cpu::prefetch,
     deadlock::Sample,
     engine::Facts,
     memory::{Buffer, Memory},
     meter::Meter,
-    pi_corral,
+    pi_corral, symmetry,
+    table::Node,
 };
 
+/// As many as a word has bits, so that one word can say which of them have a box to move.
 const CHUNK: usize = 64;
 /// What expanding a region costs, in nodes.
 const REGION_WORK: u64 = 8;
-/// Marks an arrival at a square that has been expanded already.
-const STALE: u16 = u16::MAX;
 
-/// Squares of a node that are expanded now.
+/// The squares being expanded, by column so that vector instructions can take several at once.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+struct Chunk<const W: usize>([[Bits<W>; CHUNK]; 6]);
+
+/// The columns of a [`Chunk`] after its four of movable boxes.
+const BOXES: usize = 4;
+const SQUARES: usize = 5;
+
+/// All that the inner loops need to know of a shove.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-struct Active<const W: usize> {
-    boxes: Bits<W>,
-    squares: Bits<W>,
-    node: u64,
-}
-
-/// Boxes of a box set that can go in one direction.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed)]
-struct Movable<const W: usize> {
-    boxes: Bits<W>,
-    movable: Bits<W>,
+struct Effect<const W: usize> {
+    /// The square that the box leaves, and the one that it enters.
+    change: Bits<W>,
+    /// Where the player ends.
+    player: u32,
+    /// In pushes.
+    waste: u32,
 }
 
 /// The result of a shove.
@@ -53,306 +57,390 @@ struct Child<const W: usize> {
     arrival: Arrival,
 }
 
-/// The lists between the stages.
+/// The tables of the inner loops, and the lists between their stages.
 pub(super) struct Scratch<'a, const W: usize> {
-    active: Buffer<'a, Active<W>>,
-    movable: Buffer<'a, Movable<W>>,
+    /// By way and shove.
+    effects: Buffer<'a, Effect<W>>,
+    chunk: Buffer<'a, Chunk<W>>,
+    /// The nodes of the chunk.
+    numbers: [u32; CHUNK],
     children: Buffer<'a, Child<W>>,
-    /// With the cost to the side that stepped.
-    meetings: Vec<(u64, Meeting)>,
+    /// Arrivals that waste more than two pushes.
+    far: Buffer<'a, Arrival>,
 }
 
 impl<'a, const W: usize> Scratch<'a, W> {
-    pub fn new(memory: Memory<'a>) -> Self {
-        let (active, movable, children) =
-            (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        Self { active, movable, children, meetings: Vec::new() }
+    pub fn new(facts: &Facts<W>, memory: Memory<'a>) -> Result<Self, Limit> {
+        let (floor, mut effects) =
+            (&facts.board.floor, Buffer::zeroed(memory, 2 * Board::<W>::SHOVES)?);
+        for (way, effects) in effects.chunks_mut(Board::<W>::SHOVES).enumerate() {
+            for shove in shoves(facts.board.allowed[way]) {
+                effects[shove.index()] = Effect {
+                    change: floor.toggle(Bits::EMPTY, shove),
+                    player: floor.after(way, shove) as u32,
+                    waste: facts.potential.waste(way, shove.from(), floor.target(shove)),
+                };
+            }
+        }
+        let (mut children, far) = (Buffer::new(memory), Buffer::new(memory));
+        children.with_room(2 * CHUNK)?;
+        Ok(Self { effects, chunk: Buffer::zeroed(memory, 1)?, numbers: [0; CHUNK], children, far })
     }
 }
 
+/// Looks up the effects of one way's shoves.
+#[inline(always)]
+fn effects<const W: usize>(table: &[Effect<W>], way: usize) -> impl Fn(Shove) -> Effect<W> {
+    let table = &table[way * Board::<W>::SHOVES..][..Board::<W>::SHOVES];
+    move |shove| table[shove.index() % Board::<W>::SHOVES]
+}
+
+/// One step on foot from `squares` of a node, to squares that `way` has not expanded.
+#[inline(always)]
+fn walk<const W: usize>(
+    floor: &Floor<W>,
+    node: &Node<W, Visits<W>>,
+    way: usize,
+    squares: Bits<W>,
+) -> Bits<W> {
+    floor.around(squares) - (node.boxes | node.data.seen[way])
+}
+
 impl<const W: usize> Wave<'_, W> {
-    /// Expands a chunk of the cheapest layer.
-    pub(super) fn expand<const WAY: usize>(
-        &mut self,
-        facts: &Facts<W>,
-        meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        let by_regions = facts.costs.by_regions();
-        let work = if by_regions { REGION_WORK } else { 1 };
-        let cost = self.queues[WAY].least();
-        let room = meter.left().div_ceil(work).min(CHUNK as u64) as usize;
-        self.scratch.active.set_len(0);
-        let walked = self.settle_fronts::<WAY>(room)?;
-        self.settle_arrivals::<WAY>(facts, room - walked)?;
-        let active = self.scratch.active.len();
-        self.queues[WAY].expanded += active;
-
-        if by_regions {
-            self.shove_from_regions::<WAY>(facts)?;
+    /// Expands a chunk of the cheapest layer of the current way.
+    #[inline(always)]
+    pub(super) fn expand(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
+        let (way, by_regions) = (self.way % 2, facts.costs.by_regions());
+        let cost = self.queues[way].least();
+        let room = if by_regions { meter.left().div_ceil(REGION_WORK) } else { meter.left() };
+        let room = room.min(CHUNK as u64) as usize;
+        if self.table.is_large() {
+            self.prefetch_next_chunk();
+        }
+        let count = if by_regions {
+            self.settle_regions(facts, room)?
         } else {
-            self.walk::<WAY>(facts, cost + facts.costs.walk)?;
-            self.shove_from_fronts::<WAY>(facts)?;
-        }
+            self.settle_fronts(facts, room)?
+        };
+        self.queues[way].expanded += count;
+
+        let rows = if way == FORWARD {
+            self.find_movable::<FORWARD>(facts, count)
+        } else {
+            self.find_movable::<BACKWARD>(facts, count)
+        };
+        self.list_children(facts, rows)?;
         if facts.hard {
-            cpu::fastest(facts.rules.vectors, || self.prune::<WAY>(facts));
+            self.prune(facts)?;
         }
-        self.look_up::<WAY>(facts, cost, meter)?;
-        self.enqueue::<WAY>(facts, cost)?;
-        if !self.scratch.meetings.is_empty() {
-            self.meet(facts);
+        if self.scratch.children.len() > 0 {
+            self.look_up(facts, cost, meter)?;
         }
-        meter.spend((active as u64 * work).max(1))
+        meter.spend((count as u64 * if by_regions { REGION_WORK } else { 1 }).max(1))
     }
 
-    /// Takes up to `room` fronts, and marks their squares as seen. Returns how many it took.
-    fn settle_fronts<const WAY: usize>(&mut self, room: usize) -> Result<usize, Limit> {
-        let fronts = &mut self.queues[WAY].layers[0].fronts;
-        let rest = fronts.len().saturating_sub(room);
-        let (large, nodes) = (self.table.is_large(), self.table.nodes_mut());
-        if large {
-            for front in &fronts[rest.saturating_sub(CHUNK)..rest] {
-                prefetch(nodes, front.node as usize);
-            }
+    fn prefetch_next_chunk(&self) {
+        let (layer, nodes) = (&self.queues[self.way].layers[0], self.table.nodes());
+        for front in layer.fronts.iter().rev().skip(CHUNK).take(CHUNK) {
+            prefetch(nodes, front.node as usize);
         }
-        let (active, len) = self.scratch.active.room_and_len(CHUNK)?;
-        let mut count = 0;
-        for front in &fronts[rest..] {
-            let node = &mut nodes[front.node as usize];
-            let seen = node.data.seen[WAY];
-            let squares = front.squares - seen;
-            node.data.seen[WAY] = seen | squares;
-            active[count] = Active { boxes: node.boxes, squares, node: front.node.into() };
-            count += usize::from(squares.any());
-        }
-        *len = count;
-        let taken = fronts.len() - rest;
-        fronts.set_len(rest);
-        Ok(taken)
-    }
-
-    /// Takes up to `room` arrivals, and marks and records those on new squares.
-    fn settle_arrivals<const WAY: usize>(
-        &mut self,
-        facts: &Facts<W>,
-        room: usize,
-    ) -> Result<(), Limit> {
-        let layer = &mut self.queues[WAY].layers[0];
-        let rest = layer.arrivals.len().saturating_sub(room);
-        if rest == layer.arrivals.len() {
-            return Ok(());
-        }
-        let (large, nodes, floor) =
-            (self.table.is_large(), self.table.nodes_mut(), facts.board.floor);
-        if large {
-            for arrival in &layer.arrivals[rest.saturating_sub(CHUNK)..] {
+        if layer.fronts.len() < 2 * CHUNK {
+            // The last ones may be new since the previous chunk.
+            for arrival in layer.arrivals.iter().rev().take(2 * CHUNK) {
                 prefetch(nodes, arrival.node as usize);
             }
         }
-        self.trail.set_cost(layer.cost)?;
-        let (entries, entries_len) = self.trail.entries.room_and_len(room)?;
-        let (active, active_len) = self.scratch.active.room_and_len(room)?;
-        let (mut entry, mut count) = (*entries_len, *active_len);
-        let by_regions = facts.costs.by_regions();
-        for arrival in &layer.arrivals[rest..] {
-            let node = &mut nodes[arrival.node as usize];
-            let (boxes, seen, previous) = (node.boxes, node.data.seen[WAY], node.data.trail);
-            let mut squares = Bits::one(floor.after(WAY, arrival.shove)) - seen;
-            let fresh = squares.any();
-            if by_regions && fresh {
-                squares = floor.flood(squares, floor.squares - boxes);
-            }
-            node.data.seen[WAY] = seen | squares;
-            node.data.trail = select_unpredictable(fresh, entry as u32, previous);
-            entries[entry] = Entry { previous, shove: arrival.shove, way: WAY as u16 };
-            active[count] = Active { boxes, squares, node: arrival.node.into() };
-            entry += usize::from(fresh);
-            count += usize::from(fresh);
-        }
-        (*entries_len, *active_len) = (entry, count);
-        layer.arrivals.set_len(rest);
-        Ok(())
     }
 
-    /// Takes one step on foot from every active square, into the layer for `cost`.
-    fn walk<const WAY: usize>(&mut self, facts: &Facts<W>, cost: u64) -> Result<(), Limit> {
-        let (nodes, floor) = (self.table.nodes_mut(), facts.board.floor);
-        let (fronts, len) = self.queues[WAY].at(cost).fronts.room_and_len(CHUNK + 1)?;
-        let mut count = *len;
-        for active in &*self.scratch.active {
-            let number = active.node as u32;
+    /// Fills the chunk with up to `room` fronts and arrivals, marks their squares as seen, and
+    /// walks one step from them. Returns how many had new squares.
+    #[inline(always)]
+    fn settle_fronts(&mut self, facts: &Facts<W>, room: usize) -> Result<usize, Limit> {
+        let (way, floor, nodes) = (self.way % 2, facts.board.floor, self.table.nodes_mut());
+        let (layer, next) = self.queues[way].first_and(facts.costs.walk);
+        let (cost, Chunk(chunk), numbers) =
+            (layer.cost, &mut self.scratch.chunk[0], &mut self.scratch.numbers);
+        // Each layer numbers its fronts from somewhere else, so a stale hint costs no cache miss.
+        let base = ((2 * cost + way as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+        let (fronts, fronts_len) = next.fronts.room_and_len(CHUNK + 1)?;
+        let (mut count, mut walked, mut met) = (0, *fronts_len, Bits::EMPTY);
+
+        let rest = layer.fronts.len().saturating_sub(room);
+        for &Front { squares, node: number } in &layer.fronts[rest..] {
             let node = &mut nodes[number as usize];
-            let squares = floor.around(active.squares) - active.boxes - node.data.seen[WAY];
-            let met = squares & node.data.seen[WAY ^ 1];
-            if met.any() {
-                let meeting =
-                    |square| (cost, Meeting { way: WAY, node: number, square, shove: None });
-                self.scratch.meetings.extend(met.into_iter().map(meeting));
-            }
-            let hint = (node.data.front as usize).min(count);
-            let earlier = fronts[hint];
-            let merges = (hint < count) & (earlier.node == number);
-            let at = select_unpredictable(merges, hint, count);
-            fronts[at] =
-                Front { squares: squares | { earlier.squares }.only_if(merges), node: number };
-            node.data.front = at as u32;
-            count += usize::from(!merges & squares.any());
+            let squares = squares - node.data.seen[way];
+            node.data.seen[way] = squares | node.data.seen[way];
+            (chunk[BOXES][count % CHUNK], chunk[SQUARES][count % CHUNK]) = (node.boxes, squares);
+            numbers[count % CHUNK] = number;
+            count += usize::from(squares.any());
+
+            let squares = walk(&floor, node, way, squares);
+            met |= squares & node.data.seen[way ^ 1];
+            fronts[walked] = Front { squares, node: number };
+            node.data.front = base.wrapping_add(walked as u32);
+            walked += usize::from(squares.any());
         }
-        *len = count;
-        Ok(())
+        let room = room - (layer.fronts.len() - rest);
+        layer.fronts.set_len(rest);
+
+        let rest = layer.arrivals.len().saturating_sub(room);
+        if rest < layer.arrivals.len() {
+            self.trail.set_cost(cost)?;
+            let (entries, entries_len) = self.trail.entries.room_and_len(room)?;
+            let first = entries_len.wrapping_sub(count);
+            for &Arrival { node: number, shove, player } in &layer.arrivals[rest..] {
+                let node = &mut nodes[number as usize];
+                let squares = Bits::one(player.into()) - node.data.seen[way];
+                let (entry, previous) = (first.wrapping_add(count), node.data.trail);
+                node.data.seen[way] = squares | node.data.seen[way];
+                entries[entry] = Entry { previous, shove, way: way as u16 };
+                node.data.trail = select_unpredictable(squares.any(), entry as u32, previous);
+                (chunk[BOXES][count % CHUNK], chunk[SQUARES][count % CHUNK]) =
+                    (node.boxes, squares);
+                numbers[count % CHUNK] = number;
+                count += usize::from(squares.any());
+
+                // The node may have a front in the next layer already.
+                let squares = walk(&floor, node, way, squares);
+                met |= squares & node.data.seen[way ^ 1];
+                let hint = (node.data.front.wrapping_sub(base) as usize).min(walked);
+                let earlier = fronts[hint];
+                let merges = (hint < walked) & (earlier.node == number);
+                let at = select_unpredictable(merges, hint, walked);
+                fronts[at] =
+                    Front { squares: squares | { earlier.squares }.only_if(merges), node: number };
+                node.data.front = base.wrapping_add(at as u32);
+                walked += usize::from(!merges & squares.any());
+            }
+            *entries_len = first.wrapping_add(count);
+            layer.arrivals.set_len(rest);
+        }
+        *fronts_len = walked;
+        if met.any() {
+            self.meet_on_foot(facts, cost + facts.costs.walk, count);
+        }
+        Ok(count)
     }
 
-    /// Lists the children of the active squares, but for dead pairs.
-    fn shove_from_fronts<const WAY: usize>(&mut self, facts: &Facts<W>) -> Result<(), Limit> {
-        self.scratch.children.set_len(0);
-        self.shove_towards::<WAY, 0>(facts)?;
-        self.shove_towards::<WAY, 1>(facts)?;
-        self.shove_towards::<WAY, 2>(facts)?;
-        self.shove_towards::<WAY, 3>(facts)
-    }
-
-    fn shove_towards<const WAY: usize, const DIRECTION: usize>(
-        &mut self,
-        facts: &Facts<W>,
-    ) -> Result<(), Limit> {
-        let (floor, allowed) = (facts.board.floor, facts.board.allowed[WAY][DIRECTION]);
-        let list = &mut self.scratch.movable.with_room(CHUNK)?[..CHUNK];
-        let mut listed = 0;
-        for &Active { boxes, squares, .. } in &*self.scratch.active {
-            let movable = floor.movable(WAY, DIRECTION, allowed, boxes, squares);
-            list[listed % CHUNK] = Movable { boxes, movable };
-            listed += usize::from(movable.any());
-        }
-        let pairs = facts.deadlocks.pairs(WAY);
-        // One box of each box set a pass: few have a second.
-        while listed > 0 {
-            let (children, len) = self.scratch.children.room_and_len(listed)?;
-            let (mut count, mut again) = (*len, 0);
-            for index in 0..listed {
-                let Movable { boxes, movable } = list[index % CHUNK];
-                let shove = Shove::new(movable.first(), DIRECTION);
-                let moved = Bits::one(movable.first());
-                let child = boxes ^ moved ^ floor.shift(moved, DIRECTION);
-                children[count] =
-                    Child { boxes: child, arrival: Arrival { node: 0, shove, waste: 0 } };
-                count += usize::from(!child.meets(pairs(shove)));
-                list[again % CHUNK] = Movable { boxes, movable: movable ^ moved };
-                again += usize::from(movable != moved);
-            }
-            (*len, listed) = (count, again);
-        }
-        Ok(())
-    }
-
-    /// Lists the children of the active regions, but for dead pairs.
-    fn shove_from_regions<const WAY: usize>(&mut self, facts: &Facts<W>) -> Result<(), Limit> {
-        let (board, pairs) = (&facts.board, facts.deadlocks.pairs(WAY));
-        self.scratch.children.set_len(0);
-        for &Active { boxes, squares, .. } in &*self.scratch.active {
-            let mut movable = board.movable(WAY, boxes, squares);
-            // Reordering on both sides could leave them no path in common.
-            if WAY == FORWARD && facts.rules.pi_corrals {
-                movable = pi_corral::restrict(board, boxes, squares, movable, true);
-            }
-            let (children, len) = self.scratch.children.room_and_len(4 * boxes.len())?;
-            for shove in shoves(movable) {
-                let child = board.floor.toggle(boxes, shove);
-                children[*len] =
-                    Child { boxes: child, arrival: Arrival { node: 0, shove, waste: 0 } };
-                *len += usize::from(!child.meets(pairs(shove)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Drops the dead children, and keeps one of the others for the learners.
-    fn prune<const WAY: usize>(&mut self, facts: &Facts<W>) {
-        let children = &mut *self.scratch.children;
+    /// As [`Self::settle_fronts`], but each arrival floods its whole region.
+    #[inline(always)]
+    fn settle_regions(&mut self, facts: &Facts<W>, room: usize) -> Result<usize, Limit> {
+        let (way, floor, nodes) = (self.way % 2, facts.board.floor, self.table.nodes_mut());
+        let (layer, Chunk(chunk)) = (&mut self.queues[way].layers[0], &mut self.scratch.chunk[0]);
+        self.trail.set_cost(layer.cost)?;
         let mut count = 0;
-        for index in 0..children.len() {
-            let child = children[index];
-            children[count] = child;
+        if let Some(Front { squares, node: root }) = layer.fronts.pop() {
+            let node = &mut nodes[root as usize];
+            let regions = floor.flood(squares, floor.squares - node.boxes);
+            node.data.seen[way] = regions;
+            // The images of the player's region lead to the same children.
+            let own =
+                if way == FORWARD { floor.reach(facts.board.player, node.boxes) } else { regions };
+            (chunk[BOXES][0], chunk[SQUARES][0], count) = (node.boxes, own, 1);
+        }
+        while count < room
+            && let Some(Arrival { node, shove, player }) = layer.arrivals.pop()
+        {
+            let node = &mut nodes[node as usize];
+            if { node.data.seen[way] }.has(player.into()) {
+                continue;
+            }
+            let region = floor.reach(player.into(), node.boxes);
+            node.data.seen[way] = region | node.data.seen[way];
+            self.trail.entries.push(Entry { previous: node.data.trail, shove, way: way as u16 })?;
+            node.data.trail = self.trail.entries.len() as u32 - 1;
+            (chunk[BOXES][count], chunk[SQUARES][count]) = (node.boxes, region);
+            count += 1;
+        }
+        Ok(count)
+    }
+
+    /// Fills in the chunk's movable boxes. Returns, by direction, a bit for each row with any.
+    #[inline(always)]
+    fn find_movable<const WAY: usize>(&mut self, facts: &Facts<W>, count: usize) -> [u64; 4] {
+        let (board, Chunk(chunk)) = (&facts.board, &mut self.scratch.chunk[0]);
+        let (floor, allowed) = (board.floor, board.allowed[WAY]);
+        let mut rows = [0; 4];
+        // Reordering on both sides could leave them no path in common.
+        if WAY == FORWARD && facts.costs.by_regions() && facts.rules.pi_corrals {
+            for row in 0..count {
+                let (boxes, reach) = (chunk[BOXES][row], chunk[SQUARES][row]);
+                let movable = pi_corral::restrict(
+                    board,
+                    boxes,
+                    reach,
+                    board.movable(WAY, boxes, reach),
+                    true,
+                );
+                for direction in 0..4 {
+                    chunk[direction][row] = movable[direction];
+                    rows[direction] |= u64::from(movable[direction].any()) << row;
+                }
+            }
+            return rows;
+        }
+        // For one word a board this compiles to vector instructions, four rows at a time.
+        let end = if W == 1 { count.div_ceil(4) * 4 } else { count };
+        for row in 0..end.min(CHUNK) {
+            let (boxes, squares) = (chunk[BOXES][row], chunk[SQUARES][row]);
+            for direction in 0..4 {
+                let movable = floor.movable(WAY, direction, allowed[direction], boxes, squares);
+                chunk[direction][row] = movable;
+                rows[direction] |= u64::from(movable.any()) << row;
+            }
+        }
+        rows.map(|rows| rows & u64::MAX.unbounded_shr((CHUNK - count) as u32))
+    }
+
+    /// Makes the chunk's shoves, but for those that leave a dead pair.
+    #[inline(always)]
+    fn list_children(&mut self, facts: &Facts<W>, mut rows: [u64; 4]) -> Result<(), Limit> {
+        let (way, chunk, children) =
+            (self.way % 2, &mut self.scratch.chunk, &mut self.scratch.children);
+        let (effect, pairs) = (effects(&self.scratch.effects, way), facts.deadlocks.pairs(way));
+        let Chunk(chunk) = &mut chunk[0];
+        children.set_len(0);
+
+        // One box of each row and direction a pass: few have a second.
+        while rows[0] | rows[1] | rows[2] | rows[3] != 0 {
+            let (children, len) = children.room_and_len(4 * CHUNK)?;
+            let (children, mut count) = (&mut children[*len..][..4 * CHUNK], 0);
+            for (direction, rows) in rows.iter_mut().enumerate() {
+                for row in Bits::from_word(std::mem::take(rows)) {
+                    let movable = chunk[direction][row % CHUNK];
+                    let shove = Shove::new(movable.first(), direction);
+                    let Effect { change, player, .. } = effect(shove);
+                    let boxes = chunk[BOXES][row % CHUNK] ^ change;
+                    let arrival = Arrival { node: 0, shove, player: player as u16 };
+                    children[count % (4 * CHUNK)] = Child { boxes, arrival };
+                    count += usize::from(!boxes.meets(pairs(shove)));
+                    chunk[direction][row % CHUNK] = movable - change;
+                    *rows |= u64::from((movable - change).any()) << row;
+                }
+            }
+            *len += count;
+        }
+        Ok(())
+    }
+
+    /// Drops the dead children, keeps one for the learners, and turns each to its least image.
+    #[inline(always)]
+    fn prune(&mut self, facts: &Facts<W>) -> Result<(), Limit> {
+        let (way, children) = (self.way % 2, &mut self.scratch.children);
+        let (list, mut count) = (&mut **children, 0);
+        for index in 0..list.len() {
+            let child = list[index];
+            list[count] = child;
             count += usize::from(!facts.deadlocks.kills(
                 &facts.board,
-                WAY,
+                way,
                 child.arrival.shove,
                 child.boxes,
             ));
         }
         if count > 0 && facts.rules.corrals {
-            let child = children[self.samples.len() % count];
-            self.samples.push(Sample { way: WAY, boxes: child.boxes, shove: child.arrival.shove });
+            let child = list[self.samples.len() % count];
+            self.samples.push(Sample { way, boxes: child.boxes, shove: child.arrival.shove });
         }
-        self.scratch.children.set_len(count);
+        children.set_len(count);
+        if facts.turns.is_empty() {
+            return Ok(());
+        }
+        for index in 0..count {
+            let Child { boxes, arrival } = children[index];
+            let (boxes, which) = symmetry::least(&facts.turns, boxes);
+            for (nth, turn) in symmetry::chosen(&facts.turns, which).enumerate() {
+                let shove = turn.map_or(arrival.shove, |turn| turn.shove(arrival.shove));
+                let player = facts.board.floor.after(way, shove) as u16;
+                let child = Child { boxes, arrival: Arrival { node: 0, shove, player } };
+                if nth == 0 { children[index] = child } else { children.push(child)? }
+            }
+        }
+        Ok(())
     }
 
-    /// Finds or makes each child's node, and prices its shove.
-    fn look_up<const WAY: usize>(
-        &mut self,
-        facts: &Facts<W>,
-        cost: u64,
-        meter: &Meter,
-    ) -> Result<(), Limit> {
-        let (children, floor) = (&mut *self.scratch.children, facts.board.floor);
-        let large = self.table.is_large();
+    /// Finds or makes each child's node, and queues it unless its square has been expanded.
+    #[inline(always)]
+    fn look_up(&mut self, facts: &Facts<W>, cost: u64, meter: &Meter) -> Result<(), Limit> {
+        let (way, children) = (self.way % 2, &mut *self.scratch.children);
+        let (effect, large) = (effects(&self.scratch.effects, way), self.table.is_large());
         let mut batch = self.table.open(children.len(), &meter.clock)?;
         if large {
-            for child in &*children {
-                batch.prefetch_slot({ child.boxes }.mixed());
-            }
-            for child in &*children {
-                batch.prefetch_node({ child.boxes }.mixed());
-            }
+            children.iter().for_each(|child| batch.prefetch_slot({ child.boxes }.mixed()));
+            children.iter().for_each(|child| batch.prefetch_node({ child.boxes }.mixed()));
         }
+        for child in &mut *children {
+            child.arrival.node = batch.entry(child.boxes);
+        }
+        drop(batch);
         // If the level starts solved, pulling back to those boxes leads to the start, not the end.
-        let solved = facts.board.origin[FORWARD] == facts.board.origin[BACKWARD];
-        let twin = if WAY == BACKWARD && solved { self.roots[BACKWARD] } else { 0 };
-        for child in children {
-            let shove = child.arrival.shove;
-            let mut node = batch.entry(child.boxes);
-            if WAY == BACKWARD && node == twin {
-                node = self.roots[FORWARD];
+        if way == BACKWARD && facts.board.origin[FORWARD] == facts.board.origin[BACKWARD] {
+            for child in
+                children.iter_mut().filter(|child| child.arrival.node == self.roots[BACKWARD])
+            {
+                child.arrival.node = self.roots[FORWARD];
             }
-            let (seen, square) = (batch.nodes[node as usize].data.seen, floor.after(WAY, shove));
-            let waste = facts.potential.waste(WAY, shove.from(), floor.target(shove));
-            if seen[WAY ^ 1].has(square) {
-                let meeting = Meeting { way: WAY, node, square, shove: Some(shove) };
-                self.scratch.meetings.push((cost + u64::from(waste) * facts.costs.push, meeting));
-            }
-            child.arrival = Arrival {
-                node,
-                shove,
-                waste: select_unpredictable(seen[WAY].has(square), STALE, waste),
-            };
+        }
+
+        let ([free, one, two], far) =
+            (self.queues[way].first_three(facts.costs.push), &mut self.scratch.far);
+        let mut lists = [&mut free.arrivals, &mut one.arrivals, &mut two.arrivals, far];
+        let mut counts = lists.each_ref().map(|list| list.len());
+        let [a, b, c, d] = &mut lists;
+        let room = children.len();
+        let rooms =
+            [a.with_room(room)?, b.with_room(room)?, c.with_room(room)?, d.with_room(room)?];
+        let (nodes, mut met) = (self.table.nodes(), false);
+        for &Child { arrival, .. } in &*children {
+            let (node, player) = (&nodes[arrival.node as usize], usize::from(arrival.player));
+            let list = (effect(arrival.shove).waste as usize).min(3);
+            rooms[list][counts[list]] = arrival;
+            counts[list] += usize::from(!{ node.data.seen[way] }.has(player));
+            met |= { node.data.seen[way ^ 1] }.has(player);
+        }
+        for (list, count) in lists.into_iter().zip(counts) {
+            list.set_len(count);
+        }
+        while let Some(arrival) = self.scratch.far.pop() {
+            let waste = u64::from(effect(arrival.shove).waste);
+            self.queues[way].at(cost + waste * facts.costs.push).arrivals.push(arrival)?;
+        }
+        drop(effect);
+        if met {
+            self.meet_by_shove(facts, cost);
         }
         Ok(())
     }
 
-    /// Files each child that is not stale under its cost.
-    fn enqueue<const WAY: usize>(&mut self, facts: &Facts<W>, cost: u64) -> Result<(), Limit> {
-        let children = &*self.scratch.children;
-        let mut waste = if children.is_empty() { STALE } else { 0 };
-        while waste != STALE {
-            let layer = self.queues[WAY].at(cost + u64::from(waste) * facts.costs.push);
-            let (arrivals, len) = layer.arrivals.room_and_len(children.len())?;
-            let (mut count, mut next) = (*len, STALE);
-            for &Child { arrival, .. } in children {
-                arrivals[count] = arrival;
-                count += usize::from(arrival.waste == waste);
-                next = next.min(select_unpredictable(arrival.waste > waste, arrival.waste, STALE));
-            }
-            (*len, waste) = (count, next);
-        }
-        Ok(())
-    }
-
-    /// Prices the meetings of this chunk, and keeps the best.
     #[cold]
-    fn meet(&mut self, facts: &Facts<W>) {
-        while let Some((cost, meeting)) = self.scratch.meetings.pop() {
-            let total = cost + self.source(facts, meeting.way ^ 1, meeting.node, meeting.square).0;
-            if self.best.is_none_or(|(best, _)| total < best) {
-                self.best = Some((total, meeting));
+    fn meet_on_foot(&mut self, facts: &Facts<W>, cost: u64, count: usize) {
+        for row in 0..count {
+            let (way, node) = (self.way, self.scratch.numbers[row]);
+            let around = facts.board.floor.around(self.scratch.chunk[0].0[SQUARES][row]);
+            for square in around & self.table.nodes()[node as usize].data.seen[way ^ 1] {
+                self.meet(facts, cost, Meeting { way, node, square, shove: None });
             }
+        }
+    }
+
+    #[cold]
+    fn meet_by_shove(&mut self, facts: &Facts<W>, cost: u64) {
+        for index in 0..self.scratch.children.len() {
+            let (way, Arrival { node, shove, player }) =
+                (self.way, self.scratch.children[index].arrival);
+            if { self.table.nodes()[node as usize].data.seen[way ^ 1] }.has(player.into()) {
+                let waste = u64::from(effects(&self.scratch.effects, way)(shove).waste);
+                let meeting = Meeting { way, node, square: player.into(), shove: Some(shove) };
+                self.meet(facts, cost + waste * facts.costs.push, meeting);
+            }
+        }
+    }
+
+    /// Keeps a meeting if it is the best. The side that stepped has paid `cost`.
+    fn meet(&mut self, facts: &Facts<W>, cost: u64, meeting: Meeting) {
+        let total = cost + self.source(facts, meeting.way ^ 1, meeting.node, meeting.square).0;
+        if self.best.is_none_or(|(best, _)| total < best) {
+            self.best = Some((total, meeting));
         }
     }
 }

@@ -22,6 +22,7 @@ use super::{
     Limit,
     bits::Bits,
     board::{BACKWARD, FORWARD, Shove},
+    cpu,
     deadlock::Sample,
     engine::{Engine, Facts, Progress},
     memory::Memory,
@@ -30,7 +31,7 @@ use super::{
 };
 
 /// The table grows by this factor, in eighths, between two sweeps.
-const SWEEP_GROWTH: u64 = 16;
+const SWEEP_GROWTH: u64 = 32;
 
 /// What the search knows about a box set.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -75,27 +76,22 @@ impl<'a, const W: usize> Wave<'a, W> {
         let roots = [if boxes == goals { batch.twin(boxes) } else { batch.entry(boxes) }, solved];
         drop(batch);
 
-        let start = if facts.costs.by_regions() {
-            floor.reach(board.player, boxes)
-        } else {
-            Bits::one(board.player)
-        };
         let mut queues = [Queue::new(memory), Queue::new(memory)];
-        for (way, squares) in [(FORWARD, start), (BACKWARD, floor.squares - goals)] {
+        for (way, squares) in [(FORWARD, facts.starts()), (BACKWARD, floor.squares - goals)] {
             queues[way].at(0).fronts.push(Front { squares, node: roots[way] })?;
         }
         Ok(Self {
             table,
             queues,
             trail: Trail::new(memory)?,
-            scratch: Scratch::new(memory),
+            scratch: Scratch::new(facts, memory)?,
             roots,
             way: FORWARD,
             started: 0,
             best: None,
             solution: None,
             samples: Vec::new(),
-            swept: (0, 0),
+            swept: (1 << 14, 0),
         })
     }
 
@@ -108,6 +104,7 @@ impl<'a, const W: usize> Wave<'a, W> {
         if facts.rules.potential { facts.costs.round_up(sum) } else { sum }
     }
 
+    #[inline(always)]
     fn search(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
         let known = facts.upper - facts.potential.fall * facts.costs.push;
         loop {
@@ -118,11 +115,7 @@ impl<'a, const W: usize> Wave<'a, W> {
                 return Ok(Progress::Paused);
             }
             let way = self.way;
-            if way == FORWARD {
-                self.expand::<FORWARD>(facts, meter)?;
-            } else {
-                self.expand::<BACKWARD>(facts, meter)?;
-            }
+            self.expand(facts, meter)?;
             // Only a finished layer raises the bound, so a side is left midway only if it is
             // far behind.
             let patience = if self.queues[way].tidy() { 1 } else { 4 };
@@ -162,7 +155,7 @@ impl<'a, const W: usize> Wave<'a, W> {
             };
             for layer in &mut queue.layers {
                 layer.fronts.retain(|front| alive(front.node, front.squares));
-                layer.arrivals.retain(|it| alive(it.node, Bits::one(floor.after(way, it.shove))));
+                layer.arrivals.retain(|it| alive(it.node, Bits::one(it.player.into())));
             }
             queue.tidy();
             stopped?;
@@ -171,13 +164,16 @@ impl<'a, const W: usize> Wave<'a, W> {
     }
 }
 
+//LAB impl<const W: usize> Drop for Wave<'_, W> { fn drop(&mut self) { if crate::tune!("V",0)>0 { let c=|w:usize| self.table.nodes().iter().filter(|n| {n.data.seen}[w].any()).count(); eprintln!("  sets {} fwd {} back {} trail {} depth {} {} wait {} {}", self.table.nodes().len(), c(0), c(1), self.trail.entries.len(), self.queues[0].least() as i64, self.queues[1].least() as i64, self.queues[0].effort(), self.queues[1].effort()); } } }
 impl<const W: usize> Engine<W> for Wave<'_, W> {
     fn run(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
         let before = self.best.map(|(cost, _)| cost);
-        let progress = {
-            self.sweep(facts, meter)?;
-            self.search(facts, meter)
-        }?;
+        self.sweep(facts, meter)?;
+        let progress = cpu::fastest(
+            facts.rules.vectors,
+            #[inline(always)]
+            || self.search(facts, meter),
+        )?;
         if let Some((cost, meeting)) = self.best.filter(|&(cost, _)| Some(cost) != before) {
             let total = cost + facts.potential.fall * facts.costs.push;
             self.solution = Some((total, self.pushes(facts, meeting)));

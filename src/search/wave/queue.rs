@@ -1,7 +1,5 @@
 //! What one side of the search has yet to expand, by cost.
 
-use std::collections::VecDeque;
-
 use bytemuck::{Pod, Zeroable};
 
 use crate::search::{
@@ -24,8 +22,8 @@ pub(super) struct Front<const W: usize> {
 pub(super) struct Arrival {
     pub node: u32,
     pub shove: Shove,
-    /// What the shove wastes, in pushes.
-    pub waste: u16,
+    /// Where it leaves the player.
+    pub player: u16,
 }
 
 /// All that waits at one cost.
@@ -43,7 +41,9 @@ impl<const W: usize> Layer<'_, W> {
 
 pub(super) struct Queue<'a, const W: usize> {
     /// Cheapest first. After [`Self::tidy`], the first is not empty.
-    pub layers: VecDeque<Layer<'a, W>>,
+    pub layers: Vec<Layer<'a, W>>,
+
+    /// A finished layer, whose memory the next one gets.
     spare: Option<Layer<'a, W>>,
     memory: Memory<'a>,
     /// Entries waiting when the first layer became the first.
@@ -54,13 +54,13 @@ pub(super) struct Queue<'a, const W: usize> {
 
 impl<'a, const W: usize> Queue<'a, W> {
     pub fn new(memory: Memory<'a>) -> Self {
-        Self { layers: VecDeque::with_capacity(8), spare: None, memory, waiting: 0, expanded: 0 }
+        Self { layers: Vec::with_capacity(8), spare: None, memory, waiting: 0, expanded: 0 }
     }
 
     /// The least cost waiting, or `u64::MAX`.
     #[inline]
     pub fn least(&self) -> u64 {
-        self.layers.front().map_or(u64::MAX, |layer| layer.cost)
+        self.layers.first().map_or(u64::MAX, |layer| layer.cost)
     }
 
     /// An estimate of the work that it takes this side to get further.
@@ -70,22 +70,45 @@ impl<'a, const W: usize> Queue<'a, W> {
     }
 
     /// The layer for `cost`, made if need be.
-    #[inline]
     pub fn at(&mut self, cost: u64) -> &mut Layer<'a, W> {
-        // With one measure, the layers have consecutive costs.
-        let mut index = cost.wrapping_sub(self.least()) as usize;
-        if self.layers.get(index).is_none_or(|layer| layer.cost != cost) {
-            index = self.find(cost);
-        }
+        let index = self.find(cost);
         &mut self.layers[index]
+    }
+
+    /// The first layer, and the one that costs `more`.
+    #[inline]
+    pub fn first_and(&mut self, more: u64) -> (&mut Layer<'a, W>, &mut Layer<'a, W>) {
+        let index = self.later(more);
+        let (first, rest) = self.layers.split_at_mut(index);
+        (&mut first[0], &mut rest[0])
+    }
+
+    /// The first layer, and those that cost `more` and twice `more`.
+    #[inline]
+    pub fn first_three(&mut self, more: u64) -> [&mut Layer<'a, W>; 3] {
+        let (second, third) = (self.later(more), self.later(2 * more));
+        let (cheaper, last) = self.layers.split_at_mut(third);
+        let (first, middle) = cheaper.split_at_mut(second);
+        [&mut first[0], &mut middle[0], &mut last[0]]
+    }
+
+    #[inline]
+    fn later(&mut self, more: u64) -> usize {
+        // With one measure, the layers have consecutive costs.
+        let cost = self.least() + more;
+        match self.layers.get(more as usize) {
+            Some(layer) if layer.cost == cost => more as usize,
+            _ => self.find(cost),
+        }
     }
 
     fn find(&mut self, cost: u64) -> usize {
         self.layers.binary_search_by_key(&cost, |layer| layer.cost).unwrap_or_else(|index| {
-            let memory = self.memory;
-            let empty =
-                || Layer { cost, fronts: Buffer::new(memory), arrivals: Buffer::new(memory) };
-            self.layers.insert(index, Layer { cost, ..self.spare.take().unwrap_or_else(empty) });
+            let (fronts, arrivals) = match self.spare.take() {
+                Some(spare) => (spare.fronts, spare.arrivals),
+                None => (Buffer::new(self.memory), Buffer::new(self.memory)),
+            };
+            self.layers.insert(index, Layer { cost, fronts, arrivals });
             index
         })
     }
@@ -93,15 +116,16 @@ impl<'a, const W: usize> Queue<'a, W> {
     /// Drops empty layers from the front. Returns whether there were any.
     #[inline]
     pub fn tidy(&mut self) -> bool {
-        let mut dropped = false;
-        while self.layers.front().is_some_and(|layer| layer.len() == 0) {
-            self.spare = self.layers.pop_front();
-            dropped = true;
+        let empty = self.layers.first().is_some_and(|layer| layer.len() == 0);
+        if empty {
+            self.move_on();
         }
-        if dropped {
-            self.waiting = self.layers.iter().map(Layer::len).sum();
-            self.expanded = 0;
-        }
-        dropped
+        empty
+    }
+
+    fn move_on(&mut self) {
+        (self.waiting, self.expanded) = (self.layers.iter().map(Layer::len).sum(), 0);
+        let empty = self.layers.iter().take_while(|layer| layer.len() == 0).count();
+        self.spare = self.layers.drain(..empty).next();
     }
 }

@@ -10,6 +10,7 @@ use crate::search::{
     board::{BACKWARD, FORWARD, Shove},
     engine::Facts,
     memory::{Buffer, Memory},
+    symmetry,
 };
 
 /// A shove that brought the player to a new square of a node.
@@ -64,15 +65,15 @@ pub(super) struct Meeting {
 }
 
 impl<const W: usize> Wave<'_, W> {
-    /// The least cost at which `way` has reached `square` of `node`, and the last shove on that
-    /// path, if any. Of equals it takes the earliest, so that following them ends at the root.
+    /// The least cost at which `way` has reached `square` of `node`, and the last entry on that
+    /// path, or 0. Of equals it takes the earliest, so that following them ends at the root.
     pub(super) fn source(
         &self,
         facts: &Facts<W>,
         way: usize,
         node: u32,
         square: usize,
-    ) -> (u64, Option<Shove>) {
+    ) -> (u64, u32) {
         let (floor, entries) = (&facts.board.floor, &*self.trail.entries);
         let found = self.table.nodes()[node as usize];
         let own = || {
@@ -84,8 +85,8 @@ impl<const W: usize> Wave<'_, W> {
         let landing = |entry: u32| floor.after(way, entries[entry as usize].shove);
         let root = match (node == self.roots[way], way) {
             (false, _) => Bits::EMPTY,
-            (true, FORWARD) => Bits::one(facts.board.player),
-            (true, _) => return (0, None),
+            (true, FORWARD) => facts.starts(),
+            (true, _) => return (0, 0),
         };
 
         let mut wanted = root | own().map(landing).collect();
@@ -105,7 +106,30 @@ impl<const W: usize> Wave<'_, W> {
             unseen -= ring;
             (ring, walked) = (floor.around(ring) & unseen, walked + facts.costs.walk);
         }
-        (best.0, (best.1 != 0).then(|| entries[best.1 as usize].shove))
+        best
+    }
+
+    /// The last shove on the best path of `way` to a position, in whichever image it is filed.
+    fn last_shove(
+        &self,
+        facts: &Facts<W>,
+        way: usize,
+        boxes: Bits<W>,
+        square: usize,
+    ) -> Option<Shove> {
+        let (least, which) = symmetry::least(&facts.turns, boxes);
+        let node =
+            if boxes == facts.board.origin[way] { self.roots[way] } else { self.table.find(least) };
+        let ((_, entry), turn) = symmetry::chosen(&facts.turns, which)
+            .map(|turn| {
+                (
+                    self.source(facts, way, node, turn.map_or(square, |turn| turn.square(square))),
+                    turn,
+                )
+            })
+            .min_by_key(|&(source, _)| source)?;
+        let shove = self.trail.entries[entry as usize].shove;
+        (entry != 0).then(|| turn.map_or(shove, |turn| turn.undo(shove)))
     }
 
     /// The pushes of the solution through `meeting`.
@@ -114,22 +138,32 @@ impl<const W: usize> Wave<'_, W> {
         let mut pushes = Vec::with_capacity(32);
         for way in [FORWARD, BACKWARD] {
             let mut boxes = self.table.nodes()[meeting.node as usize].boxes;
-            let stepped = meeting.shove.filter(|_| way == meeting.way);
-            let mut last =
-                stepped.or_else(|| self.source(facts, way, meeting.node, meeting.square).1);
+            let mut last = match meeting.shove.filter(|_| way == meeting.way) {
+                // A level that starts solved has two nodes for those boxes.
+                None if boxes == board.origin[way] && meeting.node != self.roots[way] => {
+                    let entry = self.source(facts, way, meeting.node, meeting.square).1;
+                    Some(self.trail.entries[entry as usize].shove)
+                }
+                None => self.last_shove(facts, way, boxes, meeting.square),
+                stepped => stepped,
+            };
             while let Some(shove) = last {
                 pushes.push(if way == FORWARD { shove } else { floor.reverse(shove) });
                 boxes = floor.toggle(boxes, shove);
-                let node = if boxes == board.origin[way] {
-                    self.roots[way]
-                } else {
-                    self.table.find(boxes)
-                };
-                last = self.source(facts, way, node, floor.before(way, shove)).1;
+                last = self.last_shove(facts, way, boxes, floor.before(way, shove));
             }
             if way == FORWARD {
                 pushes.reverse();
             }
+        }
+        // The path may start from an image of the player. Then an image of it starts nearer.
+        let walk = |push: Shove| {
+            floor.distance(board.player, floor.before(FORWARD, push), board.origin[FORWARD])
+        };
+        if let Some(turn) = facts.turns.iter().min_by_key(|turn| walk(turn.shove(pushes[0])))
+            && walk(turn.shove(pushes[0])) < walk(pushes[0])
+        {
+            pushes.iter_mut().for_each(|push| *push = turn.shove(*push));
         }
         pushes
     }

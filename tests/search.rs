@@ -1,0 +1,143 @@
+//! The library's search, as its callers see it.
+
+use std::time::Duration;
+
+use sokobatch::{
+    Cell, Direction, Level, Limit, MemoryPool, Objective, Options, Proof, Solution, Solver,
+    Verdict, replay, solve,
+};
+
+fn level(rows: &str) -> Level {
+    Level::from_rows(&rows.replace('-', " ").split('|').collect::<Vec<_>>()).unwrap()
+}
+
+fn options(change: impl FnOnce(&mut Options)) -> Options {
+    let mut options = Options::default();
+    change(&mut options);
+    options
+}
+
+fn optimal(level: &Level, options: &Options) -> Solution {
+    match solve(level, options).verdict {
+        Verdict::Optimal(solution) => solution,
+        other => panic!("{other:?}"),
+    }
+}
+
+const STATEMENT: &str = "#######|#@#.###|#--*--#|#--$--#|#-----#|#######";
+const DETOUR: &str = "#######|#-.---#|#-#---#|#---$-#|#-@-#-#|#######";
+/// Beyond any budget in these tests, for the fewest moves or pushes.
+const HARD: &str = "###############|#-------------#|#-$*$*$-$*$*$-#|#-*.*.*.*.*.*-#|#-$*$*-@-*$*$-#|\
+    #-.*.*-.-*.*.-#|#-------------#|###############";
+
+/// An open square with a box in one corner and its goal in the other.
+fn vast(side: usize) -> Level {
+    let mut rows = vec![format!("#{}#", " ".repeat(side - 2)); side];
+    (rows[0], rows[side - 1]) = ("#".repeat(side), "#".repeat(side));
+    rows[1].replace_range(2..3, "@");
+    rows[2].replace_range(2..3, "$");
+    rows[side - 2].replace_range(2..3, ".");
+    Level::from_rows(&rows).unwrap()
+}
+
+#[test]
+fn the_statement_takes_twelve_steps() {
+    assert_eq!(optimal(&level(STATEMENT), &Options::default()).moves(), 12);
+}
+
+#[test]
+fn fewest_moves_and_fewest_pushes_differ() {
+    let lengths = |objective| {
+        let solution = optimal(&level(DETOUR), &options(|it| it.objective = objective));
+        (solution.moves(), solution.pushes())
+    };
+    assert_eq!(lengths(Objective::Moves), (20, 6));
+    assert_eq!(lengths(Objective::MovesPushes), (20, 6));
+    assert_eq!(lengths(Objective::Pushes).1, 4);
+    assert_eq!(lengths(Objective::PushesMoves), (22, 4));
+}
+
+#[test]
+fn a_proof_names_the_cell_at_fault() {
+    let proof = |rows| match solve(&level(rows), &Options::default()).verdict {
+        Verdict::Unsolvable(proof) => proof,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(
+        proof("########|#@$.#$.#|########"),
+        Proof::UnreachableBox(Cell { row: 1, column: 5 })
+    );
+    assert_eq!(
+        proof("########|#@$$.#.#|########"),
+        Proof::UnreachableGoal(Cell { row: 1, column: 6 })
+    );
+    assert_eq!(proof("#####|#$@.#|#####"), Proof::DeadBox(Cell { row: 1, column: 1 }));
+    assert_eq!(proof("#######|#@$$..#|#######"), Proof::Exhausted);
+}
+
+#[test]
+fn a_solved_start_takes_no_steps_unless_a_push_is_required() {
+    let (room, required) =
+        (level("#######|#-----#|#@*---#|#######"), options(|it| it.require_push = true));
+    assert_eq!(optimal(&room, &Options::default()).moves(), 0);
+    assert_eq!(optimal(&room, &required).to_lurd(), "RurrdL");
+    for hopeless in ["#####|#@*-#|#####", "###|#@#|###"] {
+        assert!(matches!(solve(&level(hopeless), &required).verdict, Verdict::Unsolvable(_)));
+    }
+}
+
+#[test]
+fn each_limit_gives_up_with_a_bound() {
+    let cancelled = options(|it| it.cancel.cancel());
+    let limits = [
+        (options(|it| it.node_limit = Some(50_000)), Limit::Nodes),
+        (options(|it| it.time_limit = Some(Duration::from_millis(1))), Limit::Time),
+        (options(|it| it.memory = MemoryPool::new(2 << 20)), Limit::Memory),
+        (cancelled, Limit::Cancelled),
+    ];
+    for (options, limit) in limits {
+        let outcome = solve(&level(HARD), &options);
+        assert_eq!((outcome.verdict, outcome.stopped_by), (Verdict::GaveUp(limit), Some(limit)));
+        assert!(outcome.lower_bound >= Some(12));
+        assert!(outcome.nodes <= options.node_limit.unwrap_or(u64::MAX));
+    }
+}
+
+#[test]
+fn a_known_solution_is_beaten_confirmed_or_kept() {
+    let (level, steps) =
+        (level(STATEMENT), "drrlddruudrrul".chars().filter_map(Direction::from_lurd));
+    let long = replay(&level, steps).unwrap();
+    let mut options = options(|it| it.known_solution = Some(long.clone()));
+    let short = optimal(&level, &options);
+    assert_eq!((long.moves(), short.moves()), (14, 12));
+
+    options.node_limit = Some(1);
+    assert_eq!(solve(&level, &options).verdict, Verdict::Solved(long));
+    options.proven_only = true;
+    assert_eq!(solve(&level, &options).verdict, Verdict::GaveUp(Limit::Nodes));
+
+    (options.known_solution, options.node_limit) = (Some(short.clone()), None);
+    assert_eq!(optimal(&level, &options), short);
+    assert_eq!(optimal(&self::level(DETOUR), &options).moves(), 20);
+}
+
+#[test]
+fn spare_threads_and_earlier_levels_change_nothing() {
+    let mut solver = Solver::new();
+    for &objective in Objective::ALL {
+        let options = options(|it| (it.objective, it.node_limit) = (objective, Some(900_000)));
+        let alone = solve(&level(HARD), &options);
+        options.spare_threads.add(3);
+        let helped = solver.solve(&level(HARD), &options);
+        assert_eq!(
+            (alone.verdict, alone.lower_bound, alone.nodes),
+            (helped.verdict, helped.lower_bound, helped.nodes)
+        );
+    }
+}
+
+#[test]
+fn the_largest_board_is_searched() {
+    assert_eq!(optimal(&vast(Level::MAX_SIDE), &Options::default()).moves(), Level::MAX_SIDE - 4);
+}
