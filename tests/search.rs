@@ -26,9 +26,9 @@ fn optimal(level: &Level, options: &Options) -> Solution {
 
 const STATEMENT: &str = "#######|#@#.###|#--*--#|#--$--#|#-----#|#######";
 const DETOUR: &str = "#######|#-.---#|#-#---#|#---$-#|#-@-#-#|#######";
-/// Beyond any budget in these tests, for the fewest moves or pushes.
-const HARD: &str = "###############|#-------------#|#-$*$*$-$*$*$-#|#-*.*.*.*.*.*-#|#-$*$*-@-*$*$-#|\
-    #-.*.*-.-*.*.-#|#-------------#|###############";
+/// Easy to solve, but the fewest moves are beyond any budget in these tests.
+const HARD: &str = "###############|#-------------#|#-$-$-$-$-$-$-#|#-------------#|#-$-$--@--$-$-#|\
+    #-------------#|#..-..-.-..-..#|#------.------#|###############";
 
 /// An open square with a box in one corner and its goal in the other.
 fn vast(side: usize) -> Level {

@@ -109,6 +109,7 @@ impl Context {
             Ok(outcome) => outcome,
             Err(panic) => return fault(panic_message(&*panic)),
         };
+        let crowded = outcome.stopped_by == Some(Limit::SharedMemory) && !alone;
         let (status, solution) = match outcome.verdict {
             Verdict::Faulty(why) => return fault(format!("the solution failed its replay: {why}")),
             Verdict::Optimal(solution) => (Status::Optimal, Some(solution)),
@@ -119,7 +120,7 @@ impl Context {
             // Short of a proof, the result may be worse than an undisturbed search would give.
             _ if options.cancel.is_cancelled() => return Err(Attempt::Cancelled.into()),
             Verdict::GaveUp(Limit::Cancelled) => return Err(Attempt::Cancelled.into()),
-            Verdict::GaveUp(Limit::SharedMemory) if !alone => return Err(Attempt::Crowded.into()),
+            _ if crowded => return Err(Attempt::Crowded.into()),
             Verdict::Solved(solution) => (Status::Solved, Some(solution)),
             Verdict::GaveUp(Limit::Time) => (Status::Timeout, None),
             Verdict::GaveUp(Limit::Nodes) => (Status::NodeLimit, None),

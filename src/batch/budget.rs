@@ -86,6 +86,7 @@ impl Budget {
             time_limit: settings.time_limit,
             node_limit: settings.node_limit,
             require_push: settings.require_push,
+            proven_only: settings.proven_only,
             memory: MemoryPool::new(self.pool),
             ..Options::default()
         }

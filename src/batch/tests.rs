@@ -23,7 +23,8 @@ fn is_marked(level: &Level) -> bool {
 }
 
 fn outcome(verdict: Verdict) -> Outcome {
-    Outcome { verdict, lower_bound: None, nodes: 0, peak_bytes: 0 }
+    let stopped_by = if let Verdict::GaveUp(limit) = verdict { Some(limit) } else { None };
+    Outcome { verdict, stopped_by, lower_bound: None, nodes: 0, peak_bytes: 0 }
 }
 
 /// Fails if it takes absurdly long, which makes the level's row an `error`.

@@ -28,8 +28,6 @@ pub(super) struct Facts<'a, const W: usize> {
     pub lower: u64,
     /// The cost of the best solution known, or `u64::MAX`.
     pub upper: u64,
-    /// How many patterns have been learnt.
-    pub patterns: usize,
 }
 
 impl<'a, const W: usize> Facts<'a, W> {
@@ -53,7 +51,6 @@ impl<'a, const W: usize> Facts<'a, W> {
             hard: false,
             lower,
             upper,
-            patterns: 0,
         })
     }
     /// Whether the best-first searches are to join in once the level is hard.

@@ -25,8 +25,8 @@ const LONGEST_ROUND: u64 = 1 << 20;
 const PARALLEL_ROUND: u64 = 1 << 16;
 
 /// What the learners get of each round, in hundredths of what the search gets.
-const SUBSET_SHARE: u64 = 20;
-const CORRAL_SHARE: u64 = 20;
+const SUBSET_SHARE: u64 = 10;
+const CORRAL_SHARE: u64 = 10;
 const RELAXED_SHARE: u64 = 50;
 const ASTAR_SHARE: u64 = 50;
 
@@ -49,7 +49,6 @@ struct Member<'a, const W: usize> {
     /// Nodes that it has spent beyond its slices.
     debt: u64,
     slice: u64,
-    //LAB stat: crate::Stat,
     /// Nodes spent in this round, and how it ended.
     result: (u64, Result<Progress, Limit>),
 }
@@ -57,7 +56,6 @@ struct Member<'a, const W: usize> {
 impl<'a, const W: usize> Member<'a, W> {
     fn new(engine: impl Engine<W> + 'a, share: u64, proves: bool) -> Self {
         Self {
-            //LAB stat: crate::Stat(0,0.0,std::any::type_name_of_val(&engine),0),
             engine: Box::new(engine),
             share,
             proves,
@@ -69,10 +67,8 @@ impl<'a, const W: usize> Member<'a, W> {
 
     fn run(&mut self, facts: &Facts<W>, clock: Clock) {
         let mut meter = Meter::new(clock, self.slice);
-        //LAB let t0 = crate::cpu();
         let progress =
             if self.slice > 0 { self.engine.run(facts, &mut meter) } else { Ok(Progress::Paused) };
-        //LAB self.stat.0 += meter.used(); self.stat.1 += crate::cpu() - t0;
         self.debt += meter.used().saturating_sub(self.slice);
         self.result = (meter.used(), progress);
     }
@@ -139,9 +135,7 @@ pub(super) fn run<'a, const W: usize>(
                 break;
             }
             tally.lower = tally.lower.max(member.engine.lower_bound(facts));
-            //LAB member.stat.3 -= patterns.len() as i64;
             patterns.append(&mut member.engine.take_patterns());
-            //LAB member.stat.3 += patterns.len() as i64;
             member.engine.take_samples(&mut samples);
         }
         if complete || tally.lower >= facts.upper {
@@ -150,7 +144,7 @@ pub(super) fn run<'a, const W: usize>(
         for pattern in &patterns {
             facts.deadlocks.learn(&facts.board, pattern)?;
         }
-        facts.patterns += patterns.len();
+
         members.retain(|member| matches!(member.result.1, Ok(Progress::Paused)));
         for member in &mut members {
             member.engine.give_samples(&samples);

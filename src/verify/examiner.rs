@@ -93,7 +93,7 @@ impl<'a> Examiner<'a> {
         let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
         let outcome = attempt()?;
         drop(shared);
-        if outcome.verdict != Verdict::GaveUp(Limit::SharedMemory) {
+        if outcome.stopped_by != Some(Limit::SharedMemory) {
             return Some(outcome);
         }
         let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);

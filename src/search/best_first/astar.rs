@@ -80,7 +80,6 @@ impl<'a, const W: usize> Astar<'a, W> {
             best: u32::MAX,
             samples: Vec::new(),
         };
-        //LAB if crate::tune!("V",0)>0 { eprintln!("least {} packs {}", guide.waste.least, this.packs); }
         let boxes = board.origin[FORWARD];
         let reach = board.floor.reach(board.player, boxes);
         let number = this.states.set(boxes, reach, 0, 0, &meter.clock)?;

@@ -134,7 +134,6 @@ impl<const W: usize> Engine<W> for Relaxed<'_, W> {
                 self.samples.push(Sample { way: FORWARD, boxes, shove: push });
             }
             if self.visit(facts, boxes, push.from(), meter)? {
-                //LAB if crate::tune!("V",0)>0 { eprintln!("relaxed done {} + {}", self.guide.waste.least, self.waste); }
                 return Ok(Progress::Retired);
             }
         }

@@ -7,7 +7,7 @@ use super::matching::{FAR, Matching};
 use crate::search::{
     Limit,
     bits::Bits,
-    board::{BACKWARD, Board, FORWARD, Shove},
+    board::{BACKWARD, Board, FORWARD, Shove, shoves},
     memory::{Buffer, Memory},
     meter::Clock,
 };
@@ -175,7 +175,7 @@ impl<const W: usize> Waste<W> {
         let heights =
             (0..4 * board.layout.area()).map(|stance| distances.height(stance, prices)).collect();
         let (mut by_push, mut tight) = (vec![0; Board::<W>::SHOVES], [[Bits::EMPTY; 4]; 2]);
-        for push in crate::search::board::shoves(board.allowed[FORWARD]) {
+        for push in shoves(board.allowed[FORWARD]) {
             let waste = distances.waste(board, push, prices);
             by_push[push.index()] = waste.min(254) as u16;
             if waste == 0 {

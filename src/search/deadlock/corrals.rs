@@ -10,9 +10,10 @@ use super::{Pattern, Sample};
 use crate::search::{
     Limit,
     bits::Bits,
-    board::shoves,
+    board::{FORWARD, shoves},
     engine::{Engine, Facts, Progress},
     meter::Meter,
+    pi_corral,
 };
 
 /// What expanding one position costs, in nodes.
@@ -127,8 +128,8 @@ impl<const W: usize> CorralLearner<W> {
                 return Ok(false);
             }
             let mut movable = board.movable(way, boxes, reach);
-            if way == crate::search::board::FORWARD {
-                movable = crate::search::pi_corral::restrict(board, boxes, reach, movable, false);
+            if way == FORWARD {
+                movable = pi_corral::restrict(board, boxes, reach, movable, false);
             }
             for shove in shoves(movable) {
                 let child = floor.toggle(boxes, shove);
@@ -146,15 +147,13 @@ impl<const W: usize> Engine<W> for CorralLearner<W> {
         if self.tried.len() * 16 > TRIED_BYTES {
             self.tried.clear();
         }
+        while meter.left() > 0
+            && let Some(sample) = self.samples.pop()
         {
-            while meter.left() > 0
-                && let Some(sample) = self.samples.pop()
-            {
-                self.study(facts, sample, meter)?;
-            }
-            self.samples.clear();
-            Ok(Progress::Paused)
+            self.study(facts, sample, meter)?;
         }
+        self.samples.clear();
+        Ok(Progress::Paused)
     }
 
     fn take_patterns(&mut self) -> Vec<Pattern<W>> {

@@ -65,6 +65,12 @@ impl<'a, const W: usize> Deadlocks<'a, W> {
         self.patterns.add(board, pattern)
     }
 
+    /// How many forks the patterns take.
+    #[cfg(test)]
+    pub fn learnt(&self) -> usize {
+        self.patterns.forks()
+    }
+
     /// By [`Shove::index`], the boxes of which any one makes that shove deadly.
     #[inline]
     pub fn pairs(&self, way: usize) -> impl Fn(Shove) -> Bits<W> {

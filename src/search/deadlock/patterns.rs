@@ -51,6 +51,11 @@ impl<'a, const W: usize> Patterns<'a, W> {
         way * Board::<W>::SHOVES + shove.index()
     }
 
+    #[cfg(test)]
+    pub fn forks(&self) -> usize {
+        self.forks.len() - 2 * Board::<W>::SHOVES
+    }
+
     pub fn add_pairs(&mut self, way: usize, shove: Shove, others: Bits<W>) {
         self.complete(Self::root(way, shove), others);
     }

@@ -152,25 +152,21 @@ fn next_subset(ranks: &mut [usize], count: usize) -> bool {
 
 impl<const W: usize> Engine<W> for SubsetLearner<'_, W> {
     fn run(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
-        {
-            while meter.left() > 0 {
-                if self.step(facts, meter)? {
-                    continue;
-                }
-
-                //LAB if crate::tune!("V",0)>1 { eprintln!("  size {} nodes {}", self.size, self.table.nodes().len()); }
-                // Groups nearly as large as the level cost as much as solving it.
-                if self.size + 2 > facts.board.origin[FORWARD].len() || self.size as u64 == LARGEST
-                {
-                    return Ok(Progress::Retired);
-                }
-                let found = std::mem::take(&mut self.found);
-                *self = Self { found, ..Self::new(self.size + 1, self.open.memory())? };
-                // The next size waits until these groups are known to all.
-                break;
+        while meter.left() > 0 {
+            if self.step(facts, meter)? {
+                continue;
             }
-            Ok(Progress::Paused)
+
+            // Groups nearly as large as the level cost as much as solving it.
+            if self.size + 2 > facts.board.origin[FORWARD].len() || self.size as u64 == LARGEST {
+                return Ok(Progress::Retired);
+            }
+            let found = std::mem::take(&mut self.found);
+            *self = Self { found, ..Self::new(self.size + 1, self.open.memory())? };
+            // The next size waits until these groups are known to all.
+            break;
         }
+        Ok(Progress::Paused)
     }
 
     fn take_patterns(&mut self) -> Vec<Pattern<W>> {

@@ -38,8 +38,9 @@ fn pushes_of(level: &Level, layout: Layout, solution: &Solution) -> Vec<Shove> {
 #[test]
 fn nothing_learnt_rules_out_a_position_of_a_solution() {
     let (mut random, mut patterns) = (Rng::with_seed(5), 0);
-    for _ in 0..rounds(40) {
-        let (side, boxes) = (random.usize(6..=11), random.usize(side..=2 * side - 4));
+    for _ in 0..rounds(100) {
+        let side = random.usize(6..=11);
+        let boxes = random.usize(side..=2 * side - 4);
         let (level, solution) = level_with_solution(&mut random, side, boxes);
         let (options, mut idle) =
             (Options { node_limit: Some(150_000), ..Options::default() }, IdleBlocks::default());
@@ -50,7 +51,7 @@ fn nothing_learnt_rules_out_a_position_of_a_solution() {
         let potential = Potential::new(&board, &clock).unwrap().unwrap();
         let mut facts = Facts::new(board, potential, Objective::Moves, eager(), &account).unwrap();
         let _ = schedule::run(&mut facts, &options, &account, clock, &mut Tally::default());
-        patterns += facts.patterns;
+        patterns += facts.deadlocks.learnt();
 
         let Facts { board, deadlocks, potential, .. } = &facts;
         let (floor, pushes) = (&board.floor, pushes_of(&level, board.layout, &solution));
@@ -86,7 +87,7 @@ fn nothing_learnt_rules_out_a_position_of_a_solution() {
         }
         assert_eq!(potential.fall + waste, pushes.len() as u64, "{level}");
     }
-    assert!(patterns > 500, "{patterns}");
+    assert!(patterns > 100, "{patterns}");
 }
 
 /// The engines for the fewest pushes share no bound, so each is an oracle for the other.

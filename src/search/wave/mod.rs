@@ -11,6 +11,7 @@
 
 mod expand;
 mod queue;
+mod sweep;
 mod trail;
 
 use bytemuck::{Pod, Zeroable};
@@ -29,9 +30,6 @@ use super::{
     meter::{Clock, Meter},
     table::Table,
 };
-
-/// The table grows by this factor, in eighths, between two sweeps.
-const SWEEP_GROWTH: u64 = 32;
 
 /// What the search knows about a box set.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -62,8 +60,6 @@ pub(super) struct Wave<'a, const W: usize> {
     best: Option<(u64, Meeting)>,
     solution: Option<(u64, Vec<Shove>)>,
     samples: Vec<Sample<W>>,
-    /// Nodes and known patterns when the queues were last swept of dead positions.
-    swept: (usize, usize),
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
@@ -91,7 +87,6 @@ impl<'a, const W: usize> Wave<'a, W> {
             best: None,
             solution: None,
             samples: Vec::new(),
-            swept: (1 << 14, 0),
         })
     }
 
@@ -127,48 +122,15 @@ impl<'a, const W: usize> Wave<'a, W> {
             }
         }
     }
-
-    /// Drops waiting positions that hold a pattern learnt after they were reached. Their dead
-    /// boxes may never move again, so no later test would catch them or their descendants.
-    fn sweep(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
-        let (nodes, floor) = (self.table.nodes(), &facts.board.floor);
-        if facts.patterns == self.swept.1
-            || nodes.len() * 8 < SWEEP_GROWTH as usize * self.swept.0
-            || self.started < 2
-        {
-            return Ok(());
-        }
-        self.swept = (nodes.len(), facts.patterns);
-        for (way, queue) in self.queues.iter_mut().enumerate() {
-            let mut stopped = Ok(());
-            let mut alive = |node: u32, squares: Bits<W>| {
-                stopped = stopped.and_then(|()| meter.spend(4));
-                let boxes = nodes[node as usize].boxes;
-                stopped.is_err()
-                    || !facts.deadlocks.holds_pattern(
-                        &facts.board,
-                        way,
-                        boxes,
-                        floor.reach(squares.first(), boxes),
-                    )
-                    || !squares.within(floor.reach(squares.first(), boxes))
-            };
-            for layer in &mut queue.layers {
-                layer.fronts.retain(|front| alive(front.node, front.squares));
-                layer.arrivals.retain(|it| alive(it.node, Bits::one(it.player.into())));
-            }
-            queue.tidy();
-            stopped?;
-        }
-        Ok(())
-    }
 }
 
-//LAB impl<const W: usize> Drop for Wave<'_, W> { fn drop(&mut self) { if crate::tune!("V",0)>0 { let c=|w:usize| self.table.nodes().iter().filter(|n| {n.data.seen}[w].any()).count(); eprintln!("  sets {} fwd {} back {} trail {} depth {} {} wait {} {}", self.table.nodes().len(), c(0), c(1), self.trail.entries.len(), self.queues[0].least() as i64, self.queues[1].least() as i64, self.queues[0].effort(), self.queues[1].effort()); } } }
 impl<const W: usize> Engine<W> for Wave<'_, W> {
     fn run(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
         let before = self.best.map(|(cost, _)| cost);
-        self.sweep(facts, meter)?;
+
+        if facts.hard {
+            self.sweep(facts, meter)?;
+        }
         let progress = cpu::fastest(
             facts.rules.vectors,
             #[inline(always)]
