@@ -12,17 +12,27 @@
 //! # Ok::<(), sokobatch::LevelError>(())
 //! ```
 //!
-//! Each module uses only those listed before it: the puzzle types at the crate root,
-//! [`mod@format`], the search at the crate root, [`run`], [`batch`], [`verify`], [`compare`]
-//! and [`render`].
+//! | To | Use |
+//! |---|---|
+//! | Solve one level | [`solve`], or a [`Solver`] for many |
+//! | Read level files, and write levels and answers | [`mod@format`] |
+//! | Solve files and folders in parallel | [`batch`] |
+//! | Read a run folder | [`run`] |
+//! | Mark an answer | [`verify`] |
+//! | Check a run against an earlier one | [`compare`] |
 
 pub mod batch;
+mod budget;
 pub mod compare;
 pub mod format;
+mod input;
+#[doc(hidden)]
+pub mod internal;
 mod puzzle;
-pub mod render;
+mod render;
 pub mod run;
 mod search;
+mod units;
 pub mod verify;
 
 pub use puzzle::{

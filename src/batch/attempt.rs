@@ -8,12 +8,13 @@ use std::{
 };
 
 use super::{
-    InputFile, lock,
+    lock,
     source::{Board, Job},
 };
 use crate::{
     Direction, Level, Limit, Options, Outcome, Solution, Solver, Verdict,
     format::write_answer,
+    input::InputFile,
     replay,
     run::{ANSWERS_FOLDER, FolderError, Record, Status, answers::AnswerWriter, journal::Recall},
 };

@@ -5,10 +5,10 @@ use std::{
     thread,
 };
 
-use super::{InputFile, Origin};
 use crate::{
     Cancel,
-    format::{ReadError, count_levels},
+    format::{ReadError, reader::count_levels},
+    input::{InputFile, Origin},
     run::LevelList,
 };
 

@@ -15,17 +15,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answer_names;
 mod attempt;
-mod budget;
 mod count;
 mod crew;
-mod machine;
 mod prepare;
 mod sink;
 mod source;
 mod supervise;
-mod walk;
 
 use std::{
     path::PathBuf,
@@ -33,16 +29,13 @@ use std::{
     time::Duration,
 };
 
-#[doc(hidden)]
-pub use budget::Budget;
-pub use budget::BudgetError;
-#[doc(hidden)]
-pub use walk::{InputFile, Origin, Walk, walk};
-pub use walk::{Skipped, WalkError};
-
 use crate::{
     Cancel,
     run::{FolderError, Manifest, Record, Settings, Totals},
+};
+pub use crate::{
+    budget::BudgetError,
+    input::{Skipped, WalkError},
 };
 
 /// What to solve, how, and where to put the results.

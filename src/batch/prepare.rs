@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use super::{
-    Batch, BatchError, Budget, IfUnfinished, InputFile, Origin, Walk, machine,
-    walk::{absolute, common_ancestor, walk_until},
-};
+use super::{Batch, BatchError, IfUnfinished};
 use crate::{
+    budget::Budget,
     format::ReadError,
+    input::{InputFile, Origin, Walk, walk_until},
     run::{
         FolderError, Inputs, Manifest, ReportReader, STDIN_FILE,
         folder::RunFolder,
         journal::{Journal, Recall, is_worth_keeping},
-        names::path_to_name,
+        names::{absolute, common_ancestor, path_to_name},
         row::Encoder,
         unless_cancelled,
     },
@@ -41,7 +40,7 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     }
     let mut budget = Budget::new(&batch.settings, walk.bytes())?;
     let mut manifest =
-        Manifest::new(inputs(&walk, &out), batch.settings.clone(), machine::describe(&budget));
+        Manifest::new(inputs(&walk, &out), batch.settings.clone(), budget.describe());
     manifest.other_files.clone_from(&batch.other_files);
     manifest.other_files.extend(manifest.inputs.stdin.iter().map(|_| STDIN_FILE.into()));
 
@@ -94,7 +93,7 @@ fn inputs(walk: &Walk, out: &Path) -> Inputs {
     Inputs {
         root: path_to_name(&walk.root),
         root_from_run,
-        paths: walk.paths.iter().map(|path| walk.name_of(path)).collect(),
+        paths: walk.path_names(),
         stdin: stdin.map(|file| file.name.clone()),
     }
 }
@@ -120,8 +119,7 @@ fn resume(
         Journal::open(&folder.journal(), 0)?;
     }
     let recall = Recall::load(&folder.journal(), &batch.cancel, |record| {
-        let is_input = || walk.files.binary_search_by(|file| file.name.cmp(&record.file)).is_ok();
-        if !same_paths && missing.is_none() && !is_input() {
+        if !same_paths && missing.is_none() && !walk.has(&record.file) {
             missing = Some(record.file.clone());
         }
     })?;
@@ -133,11 +131,8 @@ fn resume(
 }
 
 fn differences(earlier: &Manifest, now: &Manifest) -> Vec<String> {
-    let pairs = earlier.settings.decisive().into_iter().zip(now.settings.decisive());
-    pairs
-        .filter(|(was, is)| was != is)
-        .map(|((option, was), (_, is))| format!("{option} was {was} and is now {is}"))
-        .collect()
+    let differences = earlier.settings.differences(&now.settings).into_iter();
+    differences.map(|(option, was, is)| format!("{option} was {was} and is now {is}")).collect()
 }
 
 /// When resuming, starts the journal with the rows of a finished run that was made the same way,

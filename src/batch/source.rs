@@ -8,10 +8,11 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use super::{InputFile, Origin, attempt::panic_message, lock};
+use super::{attempt::panic_message, lock};
 use crate::{
     Cancel, Level,
     format::{Entry, Format, ReadError, Reader},
+    input::{InputFile, Origin},
     run::{LevelList, Record, Status},
 };
 

@@ -12,7 +12,7 @@ use std::{
 };
 
 use super::{
-    Batch, BatchError, InputFile, Progress, Summary,
+    Batch, BatchError, Progress, Summary,
     attempt::{Context, Search, panic_message},
     count::Count,
     crew::Crew,
@@ -21,9 +21,12 @@ use super::{
     sink::Sink,
     source::{Queue, Source},
 };
-use crate::run::{
-    FolderError, Manifest, REPORT_FILE, STDIN_FILE, Totals, Writing, folder::RunFolder,
-    ordered::OrderedReport,
+use crate::{
+    input::InputFile,
+    run::{
+        FolderError, Manifest, REPORT_FILE, STDIN_FILE, Totals, Writing, folder::RunFolder,
+        ordered::OrderedReport,
+    },
 };
 
 /// How often finished rows are handed to the system, which is enough to survive `kill -9`.

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt::Display, io, process::ExitCode};
 
-use sokobatch::format::text::for_terminal;
+use sokobatch::internal::for_terminal;
 
 use super::output::{BAD, say};
 

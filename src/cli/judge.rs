@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use sokobatch::{
     Verdict,
-    batch::Budget,
     format::{read_one, write_answer},
+    internal::Budget,
     run::Settings,
 };
 
@@ -29,8 +29,7 @@ pub fn run(_args: Args) -> Result<Exit, Failure> {
     settings.time_limit = None;
     settings.proven_only = true;
     let budget = Budget::new(&settings, 0)?;
-    let options = budget.options(&settings);
-    options.spare_threads.add(budget.threads - 1);
+    let options = budget.options_alone(&settings);
 
     let answer = match sokobatch::solve(&level, &options).verdict {
         Verdict::Optimal(solution) => write_answer(Some(&solution)),

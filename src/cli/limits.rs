@@ -1,9 +1,10 @@
-//! The options of every command that searches, and how their values are spelt.
+//! The limits of every command that searches.
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sokobatch::{Objective, run::Settings};
+use sokobatch::run::Settings;
+
+use super::values::{parse_count, parse_duration, parse_jobs, parse_size};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
@@ -37,90 +38,5 @@ impl Limits {
         settings.memory_limit = self.memory_limit;
         settings.jobs = self.jobs;
         settings
-    }
-}
-
-pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
-    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
-        .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
-}
-
-fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
-    const MOST: usize = 4096;
-    let jobs = text.parse().ok().filter(|jobs: &NonZeroUsize| jobs.get() <= MOST);
-    jobs.ok_or_else(|| format!("expected a number of threads from 1 to {MOST}"))
-}
-
-/// Seconds, or a number with a unit.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    // Anything longer is a slip, and could overflow a deadline.
-    const MOST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
-    let time = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        // To humantime `2M` is two months, which nobody means.
-        Err(_) => humantime::parse_duration(&text.trim().to_lowercase()).ok(),
-    };
-    time.filter(|&time| time <= MOST).ok_or_else(|| {
-        "expected seconds or a time with a unit, such as 10, 0.5, 500ms or 2m".into()
-    })
-}
-
-/// Bytes. As for `ulimit`, Slurm and Docker, a bare `K`, `M`, `G` or `T` is a power of 1024.
-pub fn parse_size(text: &str) -> Result<u64, String> {
-    let mut text = text.trim().to_lowercase();
-    if text.ends_with(['k', 'm', 'g', 't']) {
-        text.push_str("ib");
-    }
-    let size = text.parse::<bytesize::ByteSize>();
-    size.map(|size| size.as_u64()).map_err(|_| "expected a size such as 512M or 4GiB".into())
-}
-
-/// A whole number above 0, also as `1_000`, `1e6`, `50k`, `2.5M` or `1G`.
-pub fn parse_count(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_lowercase().replace('_', "");
-    let count = text.parse().ok().or_else(|| {
-        let spelt = text.replace('k', "e3").replace('m', "e6").replace('g', "e9");
-        let number = spelt.parse::<f64>().ok()?;
-        (number.fract() == 0.0 && number < u64::MAX as f64).then_some(number as u64)
-    });
-    count
-        .filter(|&count| count > 0)
-        .ok_or_else(|| "expected a whole number above 0, such as 50000 or 2M".into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times() {
-        let good = [("10", 10_000), ("0.5", 500), ("500ms", 500), ("1.5s", 1500), ("0", 0)];
-        for (text, millis) in good.into_iter().chain([("2m", 120_000), ("2M", 120_000)]) {
-            assert_eq!(parse_duration(text), Ok(Duration::from_millis(millis)), "{text}");
-        }
-        for text in ["", "-1", "nan", "inf", "1e18", "soon", "5 parsecs"] {
-            assert!(parse_duration(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn sizes() {
-        let good = [("512M", 512 << 20), ("4GiB", 4 << 30), ("1.5g", 3 << 29), ("2MB", 2_000_000)];
-        for (text, bytes) in good {
-            assert_eq!(parse_size(text), Ok(bytes), "{text}");
-        }
-        for text in ["", "-1G", "lots", "M"] {
-            assert!(parse_size(text).is_err(), "{text}");
-        }
-    }
-
-    #[test]
-    fn counts() {
-        for text in ["2500000", "2_500_000", "2.5e6", "2500k", "2.5M"] {
-            assert_eq!(parse_count(text), Ok(2_500_000), "{text}");
-        }
-        for text in ["", "0", "-5", "1.5", "1e30", "inf", "k"] {
-            assert!(parse_count(text).is_err(), "{text}");
-        }
     }
 }

@@ -1,16 +1,22 @@
 //! Arguments, messages and exit statuses: one module for each command.
 
+mod baseline;
 mod compare;
+mod destination;
+mod draw;
 mod exit;
+mod gates;
 mod judge;
 mod limits;
 mod output;
 mod progress;
 mod report;
+mod resume;
 mod show;
 mod signals;
 mod solve;
 mod summary;
+mod values;
 mod verify;
 
 use std::{

@@ -6,12 +6,12 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sokobatch::batch::Progress;
-
-use super::{
-    output::{duration, thousands},
-    summary::status_counts,
+use sokobatch::{
+    batch::Progress,
+    internal::units::{count, duration},
 };
+
+use super::summary::status_counts;
 
 /// Two lines on standard error, which go when it is dropped.
 pub struct Bar {
@@ -38,8 +38,8 @@ impl Bar {
         }
         let rate = searched as f64 / self.searching_since.elapsed().as_secs_f64();
         let mut text = match progress.expected {
-            Some(expected) => format!("{}/{}", thousands(done), thousands(expected)),
-            None => format!("{} done", thousands(done)),
+            Some(expected) => format!("{}/{}", count(done), count(expected)),
+            None => format!("{} done", count(done)),
         };
         if searched > 0 {
             text += &format!("  {}", per_second(rate));
@@ -75,7 +75,7 @@ fn style(first_line: &str) -> ProgressStyle {
 
 fn per_second(rate: f64) -> String {
     match rate {
-        100.0.. => format!("{} levels/s", thousands(rate as u64)),
+        100.0.. => format!("{} levels/s", count(rate as u64)),
         1.0.. => format!("{rate:.1} levels/s"),
         _ => format!("{:.1} s/level", 1.0 / rate),
     }

@@ -1,17 +1,15 @@
 //! `sokobatch report`, and `solve --html`.
 
-pub mod destination;
-
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sokobatch::{format::text::for_terminal, render::report::Source};
+use sokobatch::internal::{for_terminal, render::report::Source};
 
-use self::destination::Destination;
 use super::{
     Exit, Failure,
-    limits::parse_count,
+    destination::{self, Destination},
     output::{WARN, say},
+    values::parse_count,
 };
 
 const EXAMPLES: &str = "\

@@ -2,27 +2,24 @@
 
 use std::{
     io::{self, Write},
-    ops::Range,
     path::PathBuf,
-    thread,
     time::Duration,
 };
 
-use anstyle::{AnsiColor, Style};
-use console::Term;
 use sokobatch::{
-    Game, Level, Limit, Objective, Options, Solution, Verdict,
-    batch::Budget,
-    format::{Entry, Reader, text::for_terminal},
+    Level, Limit, Objective, Options, Solution, Verdict,
+    format::{Entry, Reader},
+    internal::{Budget, for_terminal},
     replay,
     run::LevelList,
     solve,
 };
 
 use super::{
-    Exit, Failure,
-    limits::{Limits, objective_parser, parse_duration},
+    Exit, Failure, draw,
+    limits::Limits,
     output::{BAD, BOLD, GOOD, WARN, stdout},
+    values::{objective_parser, parse_duration},
 };
 
 const EXAMPLES: &str = "\
@@ -69,9 +66,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Failure> {
     let mut settings = args.limits.settings();
     (settings.objective, settings.require_push) = (args.objective, args.require_push);
-    let budget = Budget::new(&settings, 0)?;
-    let options = budget.options(&settings);
-    options.spare_threads.add(budget.threads - 1);
+    let options = Budget::new(&settings, 0)?.options_alone(&settings);
 
     let name = args.file.display();
     let reader =
@@ -110,7 +105,7 @@ fn show(out: &mut impl Write, entry: &Entry, args: &Args, options: &Options) -> 
     };
     if !args.play {
         // The board is there to look at while the search runs.
-        draw(out, &Game::new(level), level, WHOLE)?;
+        draw::board(out, level)?;
         out.flush()?;
     }
 
@@ -129,8 +124,8 @@ fn show(out: &mut impl Write, entry: &Entry, args: &Args, options: &Options) -> 
     };
     match solution {
         _ if !args.play => {}
-        Some(solution) => play(out, level, solution, args.delay)?,
-        None => draw(out, &Game::new(level), level, WHOLE)?,
+        Some(solution) => draw::play(out, level, solution, args.delay)?,
+        None => draw::board(out, level)?,
     }
     writeln!(out, "{}", describe(verdict.as_ref(), entry, args.objective))?;
     for steps in solution.iter().flat_map(|solution| solution.steps().chunks(72)) {
@@ -162,80 +157,5 @@ fn describe(verdict: Option<&Verdict>, entry: &Entry, objective: Objective) -> S
         Some(_) => format!("{BAD}Error:{BAD:#} the search failed, which is a fault in sokobatch"),
         None if entry.solutions.is_empty() => format!("{WARN}Stored:{WARN:#} nothing"),
         None => format!("{BAD}Stored:{BAD:#} moves that fail; `sokobatch verify` says where"),
-    }
-}
-
-fn play(
-    out: &mut impl Write,
-    level: &Level,
-    solution: &Solution,
-    delay: Duration,
-) -> io::Result<()> {
-    let terminal = Term::stdout();
-    let animated = terminal.features().is_attended() && !console::is_dumb();
-    let mut game = Game::new(level);
-    let (mut moves, mut pushes) = (0, 0);
-    loop {
-        // A frame that scrolls or wraps could not be drawn over.
-        let (rows, columns) = terminal.size();
-        let view = (usize::from(rows).saturating_sub(2).max(1), usize::from(columns));
-        draw(out, &game, level, if animated { view } else { WHOLE })?;
-        let Some(step) = solution.steps().get(moves) else { return Ok(()) };
-        writeln!(out, "move {moves}/{}, push {pushes}/{}", solution.moves(), solution.pushes())?;
-        if animated {
-            out.flush()?;
-            thread::sleep(delay);
-            terminal.clear_last_lines(level.height().min(view.0) + 1)?;
-        } else {
-            writeln!(out)?;
-        }
-        game.step(step.direction).expect("a solution has been replayed before");
-        (moves, pushes) = (moves + 1, pushes + usize::from(step.push));
-    }
-}
-
-/// A view that any board fits.
-const WHOLE: (usize, usize) = (Level::MAX_SIDE, Level::MAX_SIDE);
-
-/// Draws as many rows and columns around the player as `view` holds, in XSB with colours.
-fn draw(
-    out: &mut impl Write,
-    game: &Game<'_>,
-    level: &Level,
-    view: (usize, usize),
-) -> io::Result<()> {
-    let columns = around(game.player().column, level.width(), view.1);
-    let rows = around(game.player().row, level.height(), view.0);
-    for row in game.to_string().lines().take(rows.end).skip(rows.start) {
-        let shown = row.as_bytes().get(columns.start..columns.end.min(row.len()));
-        for run in shown.unwrap_or_default().chunk_by(|a, b| a == b) {
-            let style = match run[0] {
-                b'@' | b'+' => AnsiColor::Cyan.on_default().bold(),
-                b'$' => WARN.bold(),
-                b'*' => GOOD.bold(),
-                b'.' => BAD,
-                _ => Style::new(),
-            };
-            write!(out, "{style}{}{style:#}", String::from_utf8_lossy(run))?;
-        }
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-/// At most `size` places out of `0..length`, with `centre` as near their middle as can be.
-fn around(centre: usize, length: usize, size: usize) -> Range<usize> {
-    let start = centre.saturating_sub(size / 2).min(length.saturating_sub(size));
-    start..length.min(start + size)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_view_follows_the_player() {
-        assert_eq!([0, 50, 99].map(|at| around(at, 100, 10)), [0..10, 45..55, 90..100]);
-        assert_eq!(around(3, 5, 10), 0..5);
     }
 }

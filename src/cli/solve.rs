@@ -1,23 +1,25 @@
 //! `sokobatch solve`.
 
-use std::{borrow::Cow, env, path::PathBuf};
+use std::path::PathBuf;
 
 use sokobatch::{
     Objective,
     batch::{Batch, BatchError, IfUnfinished},
-    format::text::for_terminal,
+    internal::{for_terminal, units},
     run::{FolderError, LevelList},
 };
 
 use super::{
     Exit, Failure,
-    compare::BaselineArgs,
-    limits::{Limits, objective_parser},
-    output::{WARN, counted, say},
+    baseline::BaselineArgs,
+    limits::Limits,
+    output::{WARN, say},
     progress::Bar,
     report::HtmlArgs,
+    resume::resume_command,
     signals::Signals,
     summary,
+    values::objective_parser,
 };
 
 const EXAMPLES: &str = "\
@@ -127,7 +129,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     summary::print_problems(&summary);
     let totals = &summary.manifest.totals;
     if !summary.manifest.finished {
-        let done = counted(totals.levels, "level");
+        let done = units::levels(totals.levels);
         say!("{WARN}Interrupted{WARN:#} with {done} done and saved. To continue:");
         say!("  {}", for_terminal(&resume_command()));
         return Ok(interrupted);
@@ -159,27 +161,4 @@ fn explain(error: BatchError, args: &Args) -> Failure {
         }
         _ => error.to_string(),
     })
-}
-
-/// This process's command line with `--resume`, ready for a shell.
-fn resume_command() -> String {
-    let mut words: Vec<_> =
-        env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
-    let operands =
-        words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
-    words.retain(|word| word != "--force" && word != "--resume");
-    words.push("--resume".into());
-    words.iter().chain(&operands).map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
-}
-
-fn quoted(word: &str) -> Cow<'_, str> {
-    let plain =
-        |c: char| c.is_alphanumeric() || "-_./,=:+@".contains(c) || c == std::path::MAIN_SEPARATOR;
-    if !word.is_empty() && word.chars().all(plain) {
-        word.into()
-    } else if cfg!(windows) {
-        format!("\"{word}\"").into()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''")).into()
-    }
 }

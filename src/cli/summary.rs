@@ -6,11 +6,14 @@ use anstyle::Style;
 use bytesize::ByteSize;
 use sokobatch::{
     batch::{Skipped, Summary},
-    format::text::for_terminal,
+    internal::{
+        for_terminal,
+        units::{self, counted, duration, levels},
+    },
     run::{REPORT_FILE, Record, Status, Totals},
 };
 
-use super::output::{BAD, BOLD, GOOD, WARN, counted, duration, say, thousands};
+use super::output::{BAD, BOLD, GOOD, WARN, say};
 
 /// Names the first few levels that are invalid or that failed, and counts the rest.
 pub fn print_problems(summary: &Summary) {
@@ -22,7 +25,7 @@ pub fn print_problems(summary: &Summary) {
     let more = totals.count(Status::Invalid) + totals.count(Status::Error);
     match more - summary.problems.len() as u64 {
         0 => {}
-        more => say!("... and {} more; the report has them all", thousands(more)),
+        more => say!("... and {} more; the report has them all", units::count(more)),
     }
 }
 
@@ -31,10 +34,10 @@ pub fn print(summary: &Summary, out: &Path, html: Option<&Path>) {
     let (totals, machine) = (&summary.manifest.totals, &summary.manifest.machine);
     let mut text = format!(
         "{BOLD}Answered {} of {}{BOLD:#} in {} on {}",
-        thousands(totals.answered()),
-        counted(totals.levels, "level"),
+        units::count(totals.answered()),
+        levels(totals.levels),
         duration(summary.elapsed),
-        counted(machine.threads as u64, "thread"),
+        counted(machine.threads, ("thread", "threads")),
     );
     let mut section = |label: &str, lines: &[String]| {
         for (index, line) in lines.iter().filter(|line| !line.is_empty()).enumerate() {
@@ -43,12 +46,11 @@ pub fn print(summary: &Summary, out: &Path, html: Option<&Path>) {
     };
     section("Status", &[status_counts(totals, true)]);
     if totals.count(Status::Optimal) + totals.count(Status::Solved) > 0 {
-        let (moves, pushes) = (counted(totals.moves, "move"), thousands(totals.pushes));
-        let ending = if totals.pushes == 1 { "" } else { "es" };
-        section("Solutions", &[format!("{moves}, {pushes} push{ending}")]);
+        let moves = counted(totals.moves, units::MOVES);
+        section("Solutions", &[format!("{moves}, {}", counted(totals.pushes, units::PUSHES))]);
     }
     if summary.resumed > 0 {
-        section("Resumed", &[format!("{} kept from before", counted(summary.resumed, "level"))]);
+        section("Resumed", &[format!("{} kept from before", levels(summary.resumed))]);
     }
     section("Skipped", &[skipped(&summary.skipped)]);
     if totals.levels > 1 {
@@ -75,7 +77,7 @@ pub fn status_counts(totals: &Totals, styled: bool) -> String {
             _ => WARN,
         };
         let note = if status == Status::Solved { " (not proven best)" } else { "" };
-        format!("{style}{} {status}{style:#}{note}", thousands(totals.count(status)))
+        format!("{style}{} {status}{style:#}{note}", units::count(totals.count(status)))
     });
     counts.collect::<Vec<_>>().join(", ")
 }
@@ -88,9 +90,10 @@ pub fn skipped(skipped: &Skipped) -> String {
         (skipped.run_folders, "run folder", "run folders"),
         (skipped.special, "broken link or special file", "broken links or special files"),
     ];
-    let parts = kinds.into_iter().filter(|kind| kind.0 > 0).map(|(count, one, many)| {
-        format!("{} {}", thousands(count), if count == 1 { one } else { many })
-    });
+    let parts = kinds
+        .into_iter()
+        .filter(|kind| kind.0 > 0)
+        .map(|(count, one, many)| counted(count, (one, many)));
     parts.collect::<Vec<_>>().join(", ")
 }
 
@@ -112,7 +115,7 @@ fn advice(summary: &Summary) -> Vec<String> {
     let mut lines = Vec::new();
     let mut about = |status, what: String| {
         if totals.count(status) > 0 {
-            lines.push(format!("{} {what}.", counted(totals.count(status), "level")));
+            lines.push(format!("{} {what}.", levels(totals.count(status))));
         }
     };
     if let Some(limit) = settings.time_limit {
@@ -137,7 +140,7 @@ fn advice(summary: &Summary) -> Vec<String> {
     if summary.workers < machine.threads && totals.levels > summary.workers as u64 {
         lines.push(format!(
             "{memory} has room for {} at a time: raise --memory-limit to use every thread.",
-            counted(summary.workers as u64, "level")
+            levels(summary.workers)
         ));
     }
     lines

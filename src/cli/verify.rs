@@ -12,16 +12,21 @@ use anstyle::Style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sokobatch::{
     Objective,
-    batch::walk,
-    format::{Entry, Format, Reader, text::for_terminal},
+    format::{Entry, Format, Reader},
+    internal::{
+        for_terminal, units,
+        verify::{MarkSheet, Marked, Request, Source, VerifyError, verify},
+        walk,
+    },
     run::{LevelList, REPORT_FILE},
-    verify::{Grade, MarkSheet, Marked, Request, Source, VerifyError, verify},
+    verify::Grade,
 };
 
 use super::{
     Exit, Failure,
-    limits::{Limits, objective_parser},
-    output::{BAD, GOOD, WARN, say, stdout, thousands},
+    limits::Limits,
+    output::{BAD, GOOD, WARN, say, stdout},
+    values::objective_parser,
 };
 
 const EXAMPLES: &str = "\
@@ -142,7 +147,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         && counts.keys().all(|&grade| grade == Grade::Skipped);
     if !args.quiet && !single {
         let count = |(&grade, &count): (&Grade, &u64)| {
-            format!("{0}{1} {grade}{0:#}", style(grade), thousands(count))
+            format!("{0}{1} {grade}{0:#}", style(grade), units::count(count))
         };
         say!("{}", counts.iter().map(count).collect::<Vec<_>>().join(", "));
     }

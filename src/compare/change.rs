@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Pair, Results, Side};
-use crate::{Objective, run::Status};
+use crate::{Objective, run::Status, units};
 
 /// A kind of difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -193,8 +193,7 @@ impl Measure {
     }
 
     fn amount(self, count: u64) -> String {
-        let nouns = if self == Self::Moves { ["moves", "move"] } else { ["pushes", "push"] };
-        format!("{count} {}", nouns[usize::from(count == 1)])
+        units::counted(count, if self == Self::Moves { units::MOVES } else { units::PUSHES })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reasons to doubt that two runs are comparable.
 
 use super::{Metric, Results, Rules, pairing::Pairing};
-use crate::{Objective, run::Manifest};
+use crate::{Objective, run::Manifest, units};
 
 pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rules) -> Vec<String> {
     let mut warnings = Vec::from_iter(about_objectives(old, new));
@@ -16,10 +16,9 @@ pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rule
             warnings.push(format!("{name} lists no levels."));
         }
         if let Some(side) = repeated {
-            let level = side.level().map(|level| format!(" level {level}")).unwrap_or_default();
             warnings.push(format!(
-                "{name} lists {}{level} more than once. Repeated rows are paired in order.",
-                side.file()
+                "{name} lists {} more than once. Repeated rows are paired in order.",
+                units::place(side.place())
             ));
         }
         for (limit, metric) in
@@ -43,11 +42,11 @@ pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rule
 }
 
 fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
-    let settings = old.settings.decisive().into_iter().zip(new.settings.decisive());
+    let settings = old.settings.differences(&new.settings).into_iter();
     let mut warnings: Vec<_> = settings
         // The rows name the objective, also where there is no manifest.
-        .filter(|((option, before), (_, after))| before != after && *option != "--objective")
-        .map(|((option, before), (_, after))| {
+        .filter(|(option, ..)| *option != "--objective")
+        .map(|(option, before, after)| {
             format!("The runs differ in {option}: {before} in OLD, {after} in NEW.")
         })
         .collect();

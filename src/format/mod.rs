@@ -23,12 +23,11 @@ mod judge;
 mod lines;
 mod lurd;
 mod notes;
-mod reader;
+pub(crate) mod reader;
 mod row;
 mod run_length;
 mod slc;
-#[doc(hidden)]
-pub mod text;
+pub(crate) mod text;
 mod write;
 mod xsb;
 
@@ -36,7 +35,7 @@ pub use answer::{Answer, AnswerError, parse_answer, write_answer};
 pub use entry::{Entry, Format, StoredSolution};
 pub use error::{InvalidLevel, ReadError};
 pub use lurd::{LurdError, parse_lurd};
-pub use reader::{Reader, count_levels, parse, read_one};
+pub use reader::{Reader, parse, read_one};
 pub use write::{write_judge, write_sok};
 
 /// The most bytes in one file.

@@ -91,6 +91,11 @@ impl Solution {
         self.steps.iter().filter(|step| step.push).count()
     }
 
+    /// The moves and the pushes, as reports count them.
+    pub(crate) fn length(&self) -> (u64, u64) {
+        (self.moves() as u64, self.pushes() as u64)
+    }
+
     /// The steps as LURD text.
     pub fn to_lurd(&self) -> String {
         self.steps.iter().map(|step| step.letter()).collect()

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use foldhash::HashSet;
 
-use super::{escape::markup, units};
+use super::escape::markup;
+use crate::units;
 
 const WIDTH: f64 = 400.0;
 const LEFT: f64 = 68.0;

@@ -13,14 +13,16 @@ mod read;
 mod record;
 pub(crate) mod row;
 mod settings;
+mod totals;
 
 pub use error::FolderError;
 pub(crate) use error::{Writing, unless_cancelled};
 pub use level_list::{LevelList, LevelListError};
-pub use manifest::{Inputs, Machine, Manifest, ManifestError, Totals};
+pub use manifest::{Inputs, Machine, Manifest, ManifestError};
 pub use read::{ReportError, ReportReader};
 pub use record::{Record, Status};
 pub use settings::Settings;
+pub use totals::Totals;
 
 /// The name of the report in a run folder.
 pub const REPORT_FILE: &str = "report.csv";

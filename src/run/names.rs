@@ -2,7 +2,8 @@
 
 use std::{
     fmt::Write,
-    path::{MAIN_SEPARATOR, Path, PathBuf},
+    io,
+    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
 };
 
 /// `path` with `/` between its parts, and `%XX` for each byte that is not UTF-8.
@@ -36,6 +37,27 @@ pub(crate) fn name_to_path(folder: &Path, name: &str) -> PathBuf {
         return folder.join(OsString::from_vec(bytes));
     }
     literal
+}
+
+/// An absolute path without `..` that keeps the names of links, as far as it can.
+pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let mut result = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        if part == Component::ParentDir {
+            if result.is_symlink() {
+                result = result.canonicalize()?;
+            }
+            result.pop();
+        } else {
+            result.push(part);
+        }
+    }
+    Ok(result)
+}
+
+/// Empty for paths on different drives.
+pub(crate) fn common_ancestor<'a>(a: &'a Path, b: &'a Path) -> &'a Path {
+    a.ancestors().find(|ancestor| b.starts_with(ancestor)).unwrap_or(Path::new(""))
 }
 
 #[cfg(all(test, unix))]

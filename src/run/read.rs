@@ -135,12 +135,12 @@ impl<R: Read> ReportReader<R> {
     }
 
     /// The file being read.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
     /// Whether the report has the column of this name.
-    pub fn has_column(&self, name: &str) -> bool {
+    pub(crate) fn has_column(&self, name: &str) -> bool {
         Column::named(name).is_some_and(|column| self.header.has(column))
     }
 
@@ -156,7 +156,7 @@ impl<R: Read> ReportReader<R> {
 
     /// Reads the next row into `record`, reusing its text buffers. Returns `false` at the end.
     /// After a malformed row, the next call goes on with the row after it.
-    pub fn read_into(&mut self, record: &mut Record) -> Result<bool, ReportError> {
+    pub(crate) fn read_into(&mut self, record: &mut Record) -> Result<bool, ReportError> {
         loop {
             match self.rows.read_byte_record(&mut self.row) {
                 Ok(true) => {}

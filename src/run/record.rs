@@ -118,8 +118,13 @@ pub struct Record {
 }
 
 impl Record {
+    /// What reports are sorted by. The row for a damaged file comes after those of its levels.
+    pub(crate) fn order(&self) -> (&str, u64) {
+        (&self.file, self.level.unwrap_or(u64::MAX))
+    }
+
     /// A row with nothing else filled in.
-    pub fn new(file: String, level: Option<u64>, status: Status) -> Self {
+    pub(crate) fn new(file: String, level: Option<u64>, status: Status) -> Self {
         Self {
             file,
             level,

@@ -52,10 +52,15 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Each decisive option in which `other` differs, with the value here and the value there.
+    pub(crate) fn differences(&self, other: &Self) -> Vec<(&'static str, String, String)> {
+        let pairs = self.decisive().into_iter().zip(other.decisive());
+        pairs.filter(|(a, b)| a != b).map(|((option, a), (_, b))| (option, a, b)).collect()
+    }
+
     /// The option and value of each setting that decides what a report says. Rows made under
     /// different values do not belong in one report.
-    #[doc(hidden)]
-    pub fn decisive(&self) -> Vec<(&'static str, String)> {
+    fn decisive(&self) -> Vec<(&'static str, String)> {
         fn or(value: Option<impl ToString>, absent: &str) -> String {
             value.map_or_else(|| absent.into(), |value| value.to_string())
         }

@@ -6,10 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{VerifyError, inputs::levels_of};
+use super::{inputs::levels_of, request::VerifyError};
 use crate::{
-    batch::{InputFile, Origin, Walk},
     format::{Entry, ReadError},
+    input::{InputFile, Origin, Walk},
     run::{
         LevelList, Manifest, Record, ReportError, ReportReader, Settings,
         names::{name_to_path, path_to_name},
@@ -38,11 +38,6 @@ pub(super) struct Run<'a> {
     sorted: bool,
 }
 
-/// The order of rows. The row for a damaged file comes after those of its levels.
-fn key(row: &Record) -> (&str, u64) {
-    (&row.file, row.level.unwrap_or(u64::MAX))
-}
-
 impl<'a> Run<'a> {
     pub fn open(path: &'a Path, walk: &'a Walk) -> Result<Self, VerifyError> {
         let report = ReportReader::open(path)?;
@@ -53,7 +48,7 @@ impl<'a> Run<'a> {
         let (mut names, mut sorted, mut last) = (HashSet::new(), true, None::<Record>);
         for row in report {
             let row = row?;
-            sorted &= last.as_ref().is_none_or(|last| key(last) <= key(&row));
+            sorted &= last.as_ref().is_none_or(|last| last.order() <= row.order());
             if last.is_none_or(|last| last.file != row.file) {
                 names.insert(row.file.clone());
             }
@@ -95,7 +90,7 @@ impl<'a> Run<'a> {
             return Ok(Box::new(report));
         }
         let mut rows = report.collect::<Result<Vec<_>, _>>()?;
-        rows.sort_by(|a, b| key(a).cmp(&key(b)));
+        rows.sort_by(|a, b| a.order().cmp(&b.order()));
         Ok(Box::new(rows.into_iter().map(Ok)))
     }
 
@@ -127,7 +122,7 @@ impl<'a> Run<'a> {
             });
             let (take_level, take_row) = match (level_key, rows.peek()) {
                 (None, None) => return None,
-                (Some(level), Some(Ok(row))) => (level <= key(row), key(row) <= level),
+                (Some(level), Some(Ok(row))) => (level <= row.order(), row.order() <= level),
                 (Some(_), None) => (true, false),
                 _ => (false, true),
             };

@@ -5,14 +5,11 @@ use std::{
     sync::{PoisonError, RwLock},
 };
 
-use super::{
-    Grade, Mark,
-    mark::{Length, length_of},
-};
+use super::{Grade, Mark};
 use crate::{
     Level, Limit, Objective, Options, Outcome, Solution, Solver, Verdict,
     format::{Answer, parse_answer},
-    replay,
+    replay, units,
 };
 
 /// Marks an answer in the judge's format. Any solution that is best for the objective of `options`
@@ -62,15 +59,15 @@ impl<'a> Examiner<'a> {
             return Mark::new(Grade::Undecided, "the solver failed, which is a fault in sokobatch");
         };
         let (found, proven) = match &outcome.verdict {
-            Verdict::Optimal(solution) => (Some(length_of(solution)), true),
-            Verdict::Solved(solution) => (Some(length_of(solution)), false),
+            Verdict::Optimal(solution) => (Some(solution.length()), true),
+            Verdict::Solved(solution) => (Some(solution.length()), false),
             _ => (None, false),
         };
-        let length = claim.map(length_of);
+        let length = claim.map(Solution::length);
         let mark = match (length, found, &outcome.verdict) {
             (None, _, Verdict::Unsolvable(proof)) => Mark::new(Grade::Right, proof),
             (None, Some(found), _) => {
-                Mark::wrong(format!("it says NINCS, but {} solve the level", Length(found)))
+                Mark::wrong(format!("it says NINCS, but {} solve the level", units::length(found)))
             }
             (None, None, _) => {
                 Mark::new(Grade::Undecided, format!("it says NINCS, but {}", gave_up(&outcome)))
@@ -111,10 +108,10 @@ fn compare(
     let cost = |(moves, pushes)| objective.cost(moves, pushes);
     let (first, tie_break) = cost(length);
     let proven = matches!(outcome.verdict, Verdict::Optimal(_));
-    let given = Length(length);
+    let given = units::length(length);
     if let Some(better) = found.filter(|&found| cost(found) < cost(length)) {
         let other = if proven { "the best has" } else { "another solution has" };
-        Mark::new(Grade::TooLong, format!("{given}, but {other} {}", Length(better)))
+        Mark::new(Grade::TooLong, format!("{given}, but {other} {}", units::length(better)))
     } else if proven && found.map(cost) == Some(cost(length))
         || outcome.lower_bound == Some(first) && tie_break == 0
     {

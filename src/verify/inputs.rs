@@ -8,8 +8,8 @@ use std::{
 
 use super::{Grade, Mark};
 use crate::{
-    batch::InputFile,
     format::{Entry, ReadError},
+    input::InputFile,
     run::LevelList,
 };
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Solution;
+use crate::{Solution, units};
 
 /// How an answer fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -77,27 +77,12 @@ impl Mark {
     }
 
     pub(super) fn valid(solution: &Solution) -> Self {
-        let length = length_of(solution);
-        Self { length: Some(length), ..Self::new(Grade::Valid, Length(length)) }
+        let length = solution.length();
+        Self { length: Some(length), ..Self::new(Grade::Valid, units::length(length)) }
     }
 
     /// The same mark, saying what it is about.
     pub(super) fn about(self, subject: impl fmt::Display) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }
-    }
-}
-
-pub(super) fn length_of(solution: &Solution) -> (u64, u64) {
-    (solution.moves() as u64, solution.pushes() as u64)
-}
-
-/// Moves and pushes, in words.
-pub(super) struct Length(pub (u64, u64));
-
-impl fmt::Display for Length {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (moves, pushes) = self.0;
-        let ending = |count, plural| if count == 1 { "" } else { plural };
-        write!(f, "{moves} move{} and {pushes} push{}", ending(moves, "s"), ending(pushes, "es"))
     }
 }

@@ -15,13 +15,11 @@ mod claims;
 mod examiner;
 mod inputs;
 mod mark;
+mod parallel;
+pub(crate) mod request;
 mod row;
-mod session;
-mod sheet;
+pub(crate) mod session;
+pub(crate) mod sheet;
 
 pub use examiner::mark_answer;
 pub use mark::{Grade, Mark};
-#[doc(hidden)]
-pub use session::{Marked, Request, Source, VerifyError, verify};
-#[doc(hidden)]
-pub use sheet::MarkSheet;

@@ -7,7 +7,6 @@ use super::{
     claims::{Pair, Run},
     examiner::{Examiner, replay_answer},
     inputs::find_answer,
-    mark::length_of,
 };
 use crate::{
     Level, Solution,
@@ -70,7 +69,7 @@ fn solution_of(level: &Level, row: &Record) -> Result<Option<Solution>, Mark> {
     let wrong = |why: String| Mark::wrong(why).about("the report's solution");
     let directions = parse_lurd(&row.solution).map_err(|error| wrong(error.to_string()))?;
     let solution = replay(level, directions).map_err(|error| wrong(error.to_string()))?;
-    let (moves, pushes) = length_of(&solution);
+    let (moves, pushes) = solution.length();
     for (column, said, real) in [("moves", row.moves, moves), ("pushes", row.pushes, pushes)] {
         if let Some(said) = said.filter(|&said| said != real) {
             return Err(wrong(format!("the {column} column says {said}, but they number {real}")));

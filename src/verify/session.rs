@@ -1,96 +1,27 @@
-//! Checks every level under some paths in parallel, and hands over the marks in order.
+//! Checks every level under some paths against its source of answers.
 
 use std::{
-    collections::BTreeMap,
     fs::File,
     io,
     path::{Path, PathBuf},
-    sync::{RwLock, mpsc},
-    thread,
 };
-
-use rayon::prelude::*;
 
 use super::{
     Grade, Mark,
     claims::{Pair, Run},
     examiner::Examiner,
     inputs::{find_answer, levels_of, read_answer},
+    parallel::in_order,
+    request::{Marked, Request, Source, VerifyError},
     row,
 };
 use crate::{
-    Level, Options,
-    batch::{Budget, BudgetError, InputFile, Walk},
+    Level,
     format::{Entry, ReadError, StoredSolution},
+    input::InputFile,
     replay,
-    run::{ANSWERS_FOLDER, MANIFEST_FILE, ManifestError, ReportError, Settings},
+    run::{ANSWERS_FOLDER, MANIFEST_FILE},
 };
-
-/// What to check the levels against.
-#[derive(Clone, Debug)]
-pub enum Source {
-    /// The solutions in the level files.
-    Stored,
-    /// A folder of answer files, laid out like a run's.
-    Answers(PathBuf),
-    /// One answer file, or `-` for standard input. There must be just one level.
-    Answer(PathBuf),
-    /// A run folder, or a report by itself.
-    Run(PathBuf),
-}
-
-/// What to check, and how.
-#[derive(Debug)]
-pub struct Request {
-    /// The level files.
-    pub walk: Walk,
-    /// Their answers.
-    pub source: Source,
-    /// The levels, the objective and the limits. A run folder brings its own objective.
-    pub settings: Settings,
-    /// Solve to see whether stored solutions are best, or whether a run's proofs hold.
-    pub prove: bool,
-}
-
-/// A mark, and the level that it is for.
-#[derive(Debug)]
-pub struct Marked {
-    /// As a report has it.
-    pub file: String,
-    /// `None` for a file that cannot be read.
-    pub level: Option<u64>,
-    /// As in the file.
-    pub title: String,
-    /// The result.
-    pub mark: Mark,
-}
-
-/// Why the checking could not be done.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum VerifyError {
-    #[error(transparent)]
-    Report(#[from] ReportError),
-    #[error(transparent)]
-    Manifest(#[from] ManifestError),
-    #[error(transparent)]
-    Budget(#[from] BudgetError),
-    #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
-    #[error("cannot read {}: {}", .0.display(), .1)]
-    Answer(PathBuf, #[source] io::Error),
-    #[error("cannot write the marks: {0}")]
-    Write(#[source] io::Error),
-    #[error("{} has no solution column, so there is nothing to replay", .0.display())]
-    NoSolutions(PathBuf),
-    #[error("{} has no row for any of these files: name the paths that it solved", .0.display())]
-    OtherLevels(PathBuf),
-    #[error(
-        "one answer file is for one level: choose it with --levels, or name a folder of answers"
-    )]
-    SeveralLevels,
-}
 
 /// Checks the levels of `request`, and calls `deliver` with each mark, by file and level.
 pub fn verify(
@@ -199,41 +130,4 @@ fn mark_stored(
         (Err(mark), _) => mark,
     };
     mark.about(format_args!("the solution at line {}", stored.line))
-}
-
-/// Runs `check` on every task in parallel, and `deliver` on this thread in the tasks' order.
-fn in_order<T: Send>(
-    settings: &Settings,
-    tasks: impl Iterator<Item = Result<T, VerifyError>> + Send,
-    mut deliver: impl FnMut(Marked) -> io::Result<()>,
-    check: impl Fn(&mut Examiner<'_>, T) -> Vec<Marked> + Sync,
-) -> Result<(), VerifyError> {
-    const QUEUE: usize = 1024;
-    let budget = Budget::new(settings, 0)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(budget.workers).build()?;
-    let (options, turn): (Options, _) = (budget.options(settings), RwLock::new(()));
-    let (sender, receiver) = mpsc::sync_channel(QUEUE);
-    let work = || {
-        let sender = sender;
-        tasks.enumerate().par_bridge().try_for_each_init(
-            || Examiner::new(&options, &turn),
-            |examiner, (index, task)| {
-                sender.send((index, task.map(|task| check(examiner, task)))).ok()
-            },
-        )
-    };
-    thread::scope(|scope| {
-        scope.spawn(|| pool.install(work));
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        let result = receiver.into_iter().try_for_each(|(index, marks)| {
-            waiting.insert(index, marks);
-            while let Some(marks) = waiting.remove(&next) {
-                next += 1;
-                marks?.into_iter().try_for_each(&mut deliver).map_err(VerifyError::Write)?;
-            }
-            Ok(())
-        });
-        options.cancel.cancel();
-        result
-    })
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::Marked;
+use super::request::Marked;
 use crate::format::text::guard_formula;
 
 const COLUMNS: [&str; 9] =

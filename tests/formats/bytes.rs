@@ -2,7 +2,10 @@
 
 use std::io::{self, Read};
 
-use sokobatch::format::{ReadError, Reader, count_levels, parse, read_one};
+use sokobatch::{
+    format::{ReadError, Reader, parse, read_one},
+    internal::count_levels,
+};
 
 use crate::{ROOM, TINY, collection, element, level, reads_as, titles, utf16};
 

@@ -8,8 +8,9 @@ use crate::{
     render::{
         chart::{self, Mark, Point, Series},
         document::{self, Block},
-        page, units,
+        page,
     },
+    units,
 };
 
 /// One self-contained page: the verdict, the regressions, the plots, and then the rest.

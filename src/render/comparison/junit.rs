@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use super::{gate, note, result};
 use crate::{
     compare::{Change, Class, Comparison, Cost, Metric},
-    render::{escape::markup, units},
+    render::escape::markup,
+    units,
 };
 
 /// A test case for each level and for each limit on cost. A regression is a failure, and a

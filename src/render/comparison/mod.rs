@@ -12,11 +12,11 @@ pub use html::write_html;
 pub use json::write_json;
 pub use junit::write_junit;
 
-use super::{
-    document::{self, Block, Tone, numbers, words},
+use super::document::{self, Block, Tone, numbers, words};
+use crate::{
+    compare::{Change, Class, Comparison, Cost, Metric, Side},
     units::{self, or_empty},
 };
-use crate::compare::{Change, Class, Comparison, Cost, Metric, Side};
 
 /// Tables for a terminal, with colours if `styled`. The verdict comes last, where it is seen.
 pub fn write_table(

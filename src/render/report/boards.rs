@@ -6,11 +6,11 @@ use foldhash::HashMap;
 
 use crate::{
     Fingerprint, Level, Solution,
-    batch::{Origin, WalkError, walk},
     format::{Reader, parse_lurd},
-    render::units,
+    input::{Origin, WalkError, walk},
     replay,
     run::{Manifest, Record, Status, names::name_to_path},
+    units,
 };
 
 /// A row's board, checked by fingerprint.

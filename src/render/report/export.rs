@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::boards::Board;
-use crate::{Level, format::write_sok, render::units, run::Record};
+use crate::{Level, format::write_sok, run::Record, units};
 
 /// The columns of the report, less the answer's path, with the board and the actions added.
 #[derive(Serialize)]

@@ -15,9 +15,10 @@ use crate::{
         chart::{self, Series},
         document::{self, Block},
         escape::{markup, script_json},
-        page, units,
+        page,
     },
     run::{Record, Status},
+    units,
 };
 
 const TEMPLATE: &str = include_str!("../assets/report.html");

@@ -8,11 +8,9 @@ use super::{
     summary::{self, Pack, Summary},
 };
 use crate::{
-    render::{
-        document::{self, Block, Tone, numbers, words},
-        units::{self, or_empty},
-    },
+    render::document::{self, Block, Tone, numbers, words},
     run::Record,
+    units::{self, or_empty},
 };
 
 const MOST_PACKS: usize = 50;

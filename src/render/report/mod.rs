@@ -16,7 +16,7 @@ pub use boards::Gaps;
 
 use self::{boards::Boards, selection::Selection, summary::Summary};
 use crate::{
-    batch::WalkError,
+    input::WalkError,
     run::{Manifest, Record, ReportError, ReportReader},
 };
 

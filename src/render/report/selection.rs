@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::summary::{Brief, Summary};
-use crate::{render::units, run::Status};
+use crate::{run::Status, units};
 
 pub(super) struct Selection {
     /// For each row of the report, whether it is listed.

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, time::Duration};
 
 use crate::{
     Objective,
-    render::units,
     run::{Manifest, Record, Status},
+    units,
 };
 
 /// How many levels have each status.

@@ -1,9 +1,13 @@
 //! Divides the memory limit of the process between the searches and everything else.
 
+mod machine;
+
 use bytesize::ByteSize;
 
-use super::machine;
-use crate::{MemoryPool, Options, Solver, run::Settings};
+use crate::{
+    MemoryPool, Options, Solver,
+    run::{Machine, Settings},
+};
 
 const MIB: u64 = 1 << 20;
 /// The program itself, the levels that wait, and the rows that are not yet written.
@@ -24,8 +28,8 @@ pub struct Budget {
     pub memory_limit: u64,
     /// The part that the searches share.
     pool: u64,
-    pub(super) cores: usize,
-    pub(super) machine_memory: Option<u64>,
+    cores: usize,
+    machine_memory: Option<u64>,
 }
 
 /// A memory limit that leaves nothing to search with.
@@ -77,6 +81,26 @@ impl Budget {
             cores,
             machine_memory,
         })
+    }
+
+    /// The machine as `run.json` records it.
+    pub(crate) fn describe(&self) -> Machine {
+        Machine {
+            os: std::env::consts::OS.into(),
+            arch: std::env::consts::ARCH.into(),
+            cpu: machine::cpu_name().unwrap_or_default(),
+            cores: self.cores,
+            memory_bytes: self.machine_memory,
+            threads: self.threads,
+            memory_limit_bytes: self.memory_limit,
+        }
+    }
+
+    /// The options for a process that searches one level at a time, with every thread.
+    pub fn options_alone(&self, settings: &Settings) -> Options {
+        let options = self.options(settings);
+        options.spare_threads.add(self.threads - 1);
+        options
     }
 
     /// The options for every search of the process. Clones share one pool of memory.

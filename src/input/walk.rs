@@ -2,16 +2,18 @@
 
 use std::{
     fs, io,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use walkdir::WalkDir;
 
-use super::answer_names::{self, AnswerNames};
+use super::{InputFile, Origin, answer_names};
 use crate::{
     Cancel,
-    format::{Format, Reader},
-    run::{ANSWERS_FOLDER, Manifest, ManifestError, names::path_to_name},
+    run::{
+        ANSWERS_FOLDER, Manifest, ManifestError,
+        names::{absolute, common_ancestor, path_to_name},
+    },
 };
 
 /// The `file` of the levels from standard input.
@@ -45,33 +47,6 @@ pub struct Skipped {
     pub special: u64,
 }
 
-/// A file that may hold levels.
-#[derive(Debug)]
-pub struct InputFile {
-    /// Where to open it.
-    pub path: PathBuf,
-    /// The `file` column.
-    pub name: String,
-    /// How it came to be an input.
-    pub origin: Origin,
-    pub(super) answers: AnswerNames,
-}
-
-/// How a file came to be an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
-    /// A regular file that was named.
-    Named,
-    /// A pipe or device that was named. It can be read only once.
-    Stream,
-    /// Standard input, named as `-`.
-    Stdin,
-    /// A regular file in a folder that was named.
-    Walked,
-    /// A folder or entry that the walk could not look into.
-    Unreadable(io::ErrorKind),
-}
-
 /// A named path that cannot be looked at.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {source}", .path.display())]
@@ -80,50 +55,13 @@ pub struct WalkError {
     source: io::Error,
 }
 
-impl InputFile {
-    pub(super) fn new(path: PathBuf, name: String, origin: Origin) -> Self {
-        Self { path, name, origin, answers: AnswerNames::default() }
-    }
-
-    /// Whether it is a fault for the file to hold no level. Otherwise it is merely skipped.
-    pub fn is_named(&self) -> bool {
-        self.origin != Origin::Walked
-    }
-
-    /// Whether it can be read only once, and may keep its reader waiting.
-    pub(super) fn is_stream(&self) -> bool {
-        matches!(self.origin, Origin::Stream | Origin::Stdin)
-    }
-
-    /// Its levels.
-    pub fn open(&self) -> Reader<'static> {
-        struct Failing(io::ErrorKind);
-        impl io::Read for Failing {
-            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-                Err(self.0.into())
-            }
-        }
-        match self.origin {
-            Origin::Stdin => Reader::new(io::stdin()),
-            Origin::Unreadable(kind) => Reader::new(Failing(kind)),
-            _ => Reader::open(&self.path),
-        }
-    }
-
-    /// The answer file of one of its levels, with `/`, relative to the `answers` folder. No other
-    /// level of the walk has the same.
-    pub fn answer_name(&self, format: Format, number: u64) -> String {
-        self.answers.of(&self.name, format, number)
-    }
-}
-
 /// Finds the files under `paths`, where `-` is standard input.
 pub fn walk(paths: &[impl AsRef<Path>]) -> Result<Walk, WalkError> {
     walk_until(paths, &Cancel::default())
 }
 
 /// Like [`walk`], but once cancelled it returns soon, with only some of the files.
-pub(super) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Walk, WalkError> {
+pub(crate) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<Walk, WalkError> {
     let is_stdin = |path: &Path| path.as_os_str() == "-";
     let mut named = Vec::new();
     for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_stdin(path)) {
@@ -157,7 +95,7 @@ pub(super) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<
 
 impl Walk {
     /// About how much memory it holds.
-    pub(super) fn bytes(&self) -> u64 {
+    pub(crate) fn bytes(&self) -> u64 {
         // The allocator's overhead, and the room that a growing list keeps in hand.
         const EACH: usize = 2 * size_of::<InputFile>();
         self.files.iter().map(|file| (EACH + file.path.capacity() + file.name.len()) as u64).sum()
@@ -168,8 +106,18 @@ impl Walk {
         self.files.push(InputFile::new(path, name, origin));
     }
 
+    /// The paths that were named, as `run.json` records them.
+    pub(crate) fn path_names(&self) -> Vec<String> {
+        self.paths.iter().map(|path| self.name_of(path)).collect()
+    }
+
+    /// Whether one of the files has this name.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.files.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
+    }
+
     /// A path under the root, as the report spells it.
-    pub(super) fn name_of(&self, path: &Path) -> String {
+    fn name_of(&self, path: &Path) -> String {
         let name = path_to_name(path.strip_prefix(&self.root).unwrap_or(path));
         if name.is_empty() { ".".into() } else { name }
     }
@@ -247,25 +195,4 @@ impl Walk {
 fn is_run_folder(folder: &Path) -> bool {
     use ManifestError::{Damaged, Newer};
     matches!(Manifest::load(folder), Ok(_) | Err(Newer(..) | Damaged(..)))
-}
-
-/// An absolute path without `..` that keeps the names of links, as far as it can.
-pub(super) fn absolute(path: &Path) -> io::Result<PathBuf> {
-    let mut result = PathBuf::new();
-    for part in std::path::absolute(path)?.components() {
-        if part == Component::ParentDir {
-            if result.is_symlink() {
-                result = result.canonicalize()?;
-            }
-            result.pop();
-        } else {
-            result.push(part);
-        }
-    }
-    Ok(result)
-}
-
-/// Empty for paths on different drives.
-pub(super) fn common_ancestor<'a>(a: &'a Path, b: &'a Path) -> &'a Path {
-    a.ancestors().find(|ancestor| b.starts_with(ancestor)).unwrap_or(Path::new(""))
 }

@@ -2,18 +2,30 @@
 
 use std::time::Duration;
 
+/// Nouns for [`counted`].
+pub const MOVES: (&str, &str) = ("move", "moves");
+/// Nouns for [`counted`].
+pub const PUSHES: (&str, &str) = ("push", "pushes");
+
 /// `1,234,567`.
-pub(super) fn count(number: impl TryInto<u64>) -> String {
+pub fn count(number: impl TryInto<u64>) -> String {
     indicatif::HumanCount(number.try_into().unwrap_or(u64::MAX)).to_string()
 }
 
 /// `1 level`, `2,000 levels`.
-pub(super) fn levels(number: usize) -> String {
+pub fn levels(number: impl TryInto<u64>) -> String {
     counted(number, ("level", "levels"))
 }
 
-pub(super) fn counted(number: usize, (one, many): (&str, &str)) -> String {
+/// The number, and the noun for one or that for many.
+pub fn counted(number: impl TryInto<u64>, (one, many): (&str, &str)) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
     format!("{} {}", count(number), if number == 1 { one } else { many })
+}
+
+/// `12 moves and 1 push`.
+pub fn length((moves, pushes): (u64, u64)) -> String {
+    format!("{} and {}", counted(moves, MOVES), counted(pushes, PUSHES))
 }
 
 /// Three significant digits, without zeros at the end of the decimals.
@@ -31,28 +43,32 @@ fn scaled(value: u64, units: &[(f64, &str)]) -> String {
 }
 
 /// `950`, `12.5k`, `3M`.
-pub(super) fn short_count(number: u64) -> String {
+pub fn short_count(number: u64) -> String {
     scaled(number, &[(1.0, ""), (1e3, "k"), (1e6, "M"), (1e9, "G"), (1e12, "T")])
 }
 
-pub(super) fn microseconds(time: u64) -> String {
+/// `100 µs`, `1.25 ms`, `10 s`.
+pub fn microseconds(time: u64) -> String {
     scaled(time, &[(1.0, " µs"), (1e3, " ms"), (1e6, " s")])
 }
 
 /// As [`microseconds`], but with minutes and hours for long times.
-pub(super) fn duration(time: Duration) -> String {
+pub fn duration(time: Duration) -> String {
     match time.as_secs() {
-        0..120 => microseconds(time.as_micros() as u64),
-        seconds => scaled(seconds, &[(60.0, " min"), (3600.0, " h")]),
+        0..60 => microseconds(time.as_micros() as u64),
+        seconds @ 60..3600 if seconds % 60 == 0 => format!("{} min", seconds / 60),
+        seconds @ 60..3600 => format!("{} min {} s", seconds / 60, seconds % 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     }
 }
 
-pub(super) fn kibibytes(size: u64) -> String {
+/// `112 KiB`, `1.5 GiB`.
+pub fn kibibytes(size: u64) -> String {
     scaled(size, &[(1.0, " KiB"), (1024.0, " MiB"), (1_048_576.0, " GiB")])
 }
 
 /// A ratio of new to old, as `+12.5%` or, far from 1, as `×3.2` or `×1/320`.
-pub(super) fn ratio(ratio: f64) -> String {
+pub fn ratio(ratio: f64) -> String {
     let percent = (ratio - 1.0) * 100.0;
     match ratio {
         2.0.. => format!("×{}", brief(ratio)),
@@ -64,7 +80,7 @@ pub(super) fn ratio(ratio: f64) -> String {
 }
 
 /// A share that rounds to neither none nor all unless it is.
-pub(super) fn share(part: usize, whole: usize) -> String {
+pub fn share(part: usize, whole: usize) -> String {
     let percent = part as f64 * 100.0 / whole.max(1) as f64;
     match percent {
         _ if part == 0 || part == whole => format!("{percent:.0}%"),
@@ -75,18 +91,24 @@ pub(super) fn share(part: usize, whole: usize) -> String {
 }
 
 /// `pack.xsb level 7`.
-pub(super) fn place((file, level): (&str, Option<u64>)) -> String {
+pub fn place((file, level): (&str, Option<u64>)) -> String {
     level.map_or_else(|| file.into(), |level| format!("{file} level {level}"))
 }
 
 /// A cell for a value that may not exist.
-pub(super) fn or_empty<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+pub fn or_empty<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
     value.map(show).unwrap_or_default()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn long_times_get_minutes_and_hours() {
+        let shown = [0.25, 2.5, 125.0, 600.0, 7_300.0].map(Duration::from_secs_f64);
+        assert_eq!(shown.map(duration), ["250 ms", "2.5 s", "2 min 5 s", "10 min", "2 h 1 min"]);
+    }
 
     #[test]
     fn values_get_their_units() {

@@ -9,7 +9,7 @@ use std::{
 use sokobatch::run::{MANIFEST_FILE, REPORT_FILE};
 use tempfile::{Builder, TempPath};
 
-use crate::cli::Failure;
+use super::Failure;
 
 /// Standard output, or a file that is replaced only once the new content is whole.
 pub struct Destination {

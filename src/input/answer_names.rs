@@ -101,7 +101,7 @@ fn shortened(name: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::batch::Origin;
+    use crate::input::Origin;
 
     fn answers(names: &[&str], format: Format) -> Vec<String> {
         let file = |name: &&str| InputFile::new(name.into(), name.to_string(), Origin::Walked);

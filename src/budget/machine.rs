@@ -1,11 +1,8 @@
 //! What the machine, or the container, allows this process.
 
-use std::{env::consts, num::NonZeroUsize, thread};
+use std::{num::NonZeroUsize, thread};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use super::Budget;
-use crate::run::Machine;
 
 pub(super) fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZeroUsize::get)
@@ -36,22 +33,9 @@ pub(super) fn address_space() -> Option<u64> {
     None
 }
 
-/// The machine as `run.json` records it.
-pub(super) fn describe(budget: &Budget) -> Machine {
-    Machine {
-        os: consts::OS.into(),
-        arch: consts::ARCH.into(),
-        cpu: cpu_name().unwrap_or_default(),
-        cores: budget.cores,
-        memory_bytes: budget.machine_memory,
-        threads: budget.threads,
-        memory_limit_bytes: budget.memory_limit,
-    }
-}
-
 /// Reads about the first core only: all of them take milliseconds on a large machine.
 #[cfg(target_os = "linux")]
-fn cpu_name() -> Option<String> {
+pub(super) fn cpu_name() -> Option<String> {
     use std::io::{BufRead, BufReader};
 
     let file = BufReader::with_capacity(512, std::fs::File::open("/proc/cpuinfo").ok()?);
@@ -61,7 +45,7 @@ fn cpu_name() -> Option<String> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn cpu_name() -> Option<String> {
+pub(super) fn cpu_name() -> Option<String> {
     let mut system = System::new().ok()?;
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     Some(system.cpus().first()?.brand().into())

@@ -1,0 +1,54 @@
+//! The options that limit the growth of cost between two runs.
+
+use std::{path::Path, time::Duration};
+
+use sokobatch::compare::{Metric, Results, Rules};
+
+use super::{
+    Failure,
+    values::{parse_duration, parse_growth},
+};
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Gates {
+    /// Fail if the nodes grow by more than this, in total or in geometric mean: 0, 5%, 1.5x
+    #[arg(long, value_name = "GROWTH", value_parser = parse_growth)]
+    max_node_growth: Option<f64>,
+
+    /// Fail if the time grows by more than this, in total or in geometric mean: 20%, 2x
+    #[arg(long, value_name = "GROWTH", value_parser = parse_growth)]
+    max_slowdown: Option<f64>,
+
+    /// Times below this are too quick to compare [default: 10ms]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    min_time: Option<Duration>,
+}
+
+impl Gates {
+    pub fn any_given(&self) -> bool {
+        self.max_node_growth.or(self.max_slowdown).is_some() || self.min_time.is_some()
+    }
+
+    pub fn rules(&self) -> Rules {
+        let mut rules = Rules::default();
+        (rules.max_node_ratio, rules.max_time_ratio) = (self.max_node_growth, self.max_slowdown);
+        rules.min_time = self.min_time.unwrap_or(rules.min_time);
+        rules
+    }
+
+    /// Reads a run, and refuses one that would make a gate pass without measuring anything.
+    pub fn load(&self, path: &Path) -> Result<Results, Failure> {
+        let results = Results::load(path)?;
+        for (limit, metric, option, column) in [
+            (self.max_node_growth, Metric::Nodes, "--max-node-growth", "nodes"),
+            (self.max_slowdown, Metric::Time, "--max-slowdown", "time_ms"),
+        ] {
+            if limit.is_some() && !results.measures(metric) {
+                let path = path.display();
+                return Err(Failure::new(format!("{option} needs {column}, and {path} has none")));
+            }
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,9 @@
+//! The level files under some paths: their order, their names, and those of their answers.
+
+mod answer_names;
+mod file;
+mod walk;
+
+pub use file::{InputFile, Origin};
+pub(crate) use walk::walk_until;
+pub use walk::{Skipped, Walk, WalkError, walk};

@@ -1,0 +1,23 @@
+//! What the `sokobatch` command needs beyond the library's API. Any release may change it.
+
+pub use crate::{
+    budget::Budget,
+    format::{reader::count_levels, text::for_terminal},
+    input::walk,
+};
+
+pub mod render {
+    pub use crate::render::{comparison, report};
+}
+
+pub mod units {
+    pub use crate::units::{MOVES, PUSHES, count, counted, duration, length, levels};
+}
+
+pub mod verify {
+    pub use crate::verify::{
+        request::{Marked, Request, Source, VerifyError},
+        session::verify,
+        sheet::MarkSheet,
+    };
+}
