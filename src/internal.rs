@@ -1,9 +1,11 @@
 //! What the `sokobatch` command needs beyond the library's API. Any release may change it.
 
 pub use crate::{
+    batch::stored::best_stored,
     budget::Budget,
     format::{reader::count_levels, text::for_terminal},
     input::walk,
+    merge::{Merge, MergeError},
 };
 
 pub mod render {

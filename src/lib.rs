@@ -28,12 +28,18 @@ pub mod format;
 mod input;
 #[doc(hidden)]
 pub mod internal;
+mod merge;
 mod puzzle;
 mod render;
 pub mod run;
 mod search;
 mod units;
 pub mod verify;
+
+/// Compiles and runs the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 pub use puzzle::{
     Cell, Direction, Fingerprint, Game, Level, LevelError, ReplayError, Solution, Step, Tile,

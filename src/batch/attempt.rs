@@ -8,14 +8,14 @@ use std::{
 };
 
 use super::{
-    lock,
-    source::{Board, Job},
+    job::{Board, Job},
+    lock, retry,
+    stored::{self, Gain, best_stored, better, cost},
 };
 use crate::{
-    Direction, Level, Limit, Options, Outcome, Solution, Solver, Verdict,
-    format::write_answer,
+    Level, Limit, Options, Outcome, Solution, Solver, Verdict,
+    format::{replay_lurd, write_answer},
     input::InputFile,
-    replay,
     run::{ANSWERS_FOLDER, FolderError, Record, Status, answers::AnswerWriter, journal::Recall},
 };
 
@@ -26,7 +26,12 @@ pub(super) type Search = fn(&mut Solver, &Level, &Options) -> Outcome;
 pub(super) struct Context {
     pub files: Arc<[InputFile]>,
     pub search: Search,
+    /// Whether searches start from the stored solutions.
+    pub optimize: bool,
+    /// The rows of earlier sittings.
     pub recall: Option<Mutex<Recall>>,
+    /// The answered rows of the run that is being retried.
+    pub retried: Option<Mutex<Recall>>,
     /// `None` if the run writes no answer files.
     pub answers: Option<AnswerWriter>,
 }
@@ -34,14 +39,31 @@ pub(super) struct Context {
 /// How an attempt ended.
 #[expect(clippy::large_enum_variant, reason = "nearly every attempt ends with a record")]
 pub(super) enum Attempt {
-    Done {
-        record: Record,
-        /// Whether it comes from an earlier sitting.
-        recalled: bool,
-    },
+    Done(Done),
     /// Other searches held memory that this one needed.
     Crowded,
     Cancelled,
+}
+
+pub(super) struct Done {
+    pub record: Record,
+    pub provenance: Provenance,
+    /// For a playable level in a run that optimises.
+    pub gain: Option<Gain>,
+}
+
+/// Where a row comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Provenance {
+    Fresh,
+    EarlierSitting,
+    RetriedRun,
+}
+
+/// A row from before, and its solution, which has been replayed again.
+struct Earlier {
+    record: Record,
+    solution: Option<Solution>,
 }
 
 impl Context {
@@ -53,49 +75,69 @@ impl Context {
         options: &Options,
         alone: bool,
     ) -> Result<Attempt, FolderError> {
-        let file = &self.files[job.file];
+        let (file, objective) = (&self.files[job.file], options.objective);
         let mut record = job.record(file);
-        record.objective = Some(options.objective);
-        let Ok(Board { level, format, warning }) = &job.board else {
-            return Ok(Attempt::Done { record, recalled: false });
+        record.objective = Some(objective);
+        let Ok(Board { level, format, warning, stored }) = &job.board else {
+            return Ok(Attempt::Done(Done { record, provenance: Provenance::Fresh, gain: None }));
         };
 
-        let earlier = self.recall.as_ref().and_then(|recall| lock(recall).find(&record));
-        let carried = earlier.and_then(|earlier| carry_over(earlier, level, &mut record));
-        let recalled = carried.is_some();
-        let solution = match carried {
-            Some(solution) => solution,
-            None => match self.search(level, solver, options, alone, &mut record) {
-                Ok(solution) => solution,
+        let stored =
+            self.optimize.then(|| best_stored(level, stored, objective, options.require_push));
+        let retried = Earlier::find(self.retried.as_ref(), &record, level)
+            .filter(|earlier| retry::applies(&earlier.record, level, options));
+        let known = better(
+            retried.as_ref().and_then(|earlier| earlier.solution.clone()),
+            stored.clone().and_then(Result::ok),
+            objective,
+        );
+        let resumed = Earlier::find(self.recall.as_ref(), &record, level);
+        let settled =
+            retried.filter(|earlier| retry::settles(&earlier.record, options, self.optimize));
+        let kept = [(resumed, Provenance::EarlierSitting), (settled, Provenance::RetriedRun)]
+            .into_iter()
+            .filter_map(|(earlier, provenance)| Some((earlier?, provenance)))
+            .find(|(earlier, _)| matches(earlier.solution.as_ref(), known.as_ref(), options));
+        let (solution, provenance) = match kept {
+            Some((earlier, provenance)) => (earlier.carry_over(&mut record), provenance),
+            None => match self.search(level, known, solver, options, alone, &mut record) {
+                Ok(solution) => (solution, Provenance::Fresh),
                 Err(attempt) => return Ok(*attempt),
             },
         };
+
         if let Some(solution) = &solution {
-            record.moves = Some(solution.moves() as u64);
-            record.pushes = Some(solution.pushes() as u64);
+            (record.moves, record.pushes) = Some(solution.length()).unzip();
             record.solution = solution.to_lurd();
         }
-        if let Some(warning) = warning {
-            record.message += if record.message.is_empty() { "" } else { BEFORE_WARNING };
-            record.message += warning;
+        let account = stored.map(|stored| stored::account(&stored, solution.as_ref(), objective));
+        let (gain, account) = account.unzip();
+        for remark in account.iter().chain(warning).filter(|remark| !remark.is_empty()) {
+            record.message += if record.message.is_empty() { "" } else { BEFORE_REMARK };
+            record.message += remark;
         }
         if let Some(answers) = self.answers.as_ref().filter(|_| record.status.is_answered()) {
             let name = file.answer_name(*format, job.number.unwrap_or(1));
             record.answer = format!("{ANSWERS_FOLDER}/{name}");
             answers.write(&record.answer, &write_answer(solution.as_ref()))?;
         }
-        Ok(Attempt::Done { record, recalled })
+        Ok(Attempt::Done(Done { record, provenance, gain }))
     }
 
-    /// Fills in the status and the cost, or says why the level has no row yet.
+    /// Fills in the status and the cost, or says why the level has no row yet. The solution is
+    /// never worse than `known`.
     fn search(
         &self,
         level: &Level,
+        known: Option<Solution>,
         solver: &mut Solver,
         options: &Options,
         alone: bool,
         record: &mut Record,
     ) -> Result<Option<Solution>, Box<Attempt>> {
+        let with_known =
+            known.clone().map(|known| Options { known_solution: Some(known), ..options.clone() });
+        let options = with_known.as_ref().unwrap_or(options);
         let start = Instant::now();
         let result =
             panic::catch_unwind(AssertUnwindSafe(|| (self.search)(solver, level, options)));
@@ -113,16 +155,24 @@ impl Context {
         let crowded = outcome.stopped_by == Some(Limit::SharedMemory) && !alone;
         let (status, solution) = match outcome.verdict {
             Verdict::Faulty(why) => return fault(format!("the solution failed its replay: {why}")),
-            Verdict::Optimal(solution) => (Status::Optimal, Some(solution)),
-            Verdict::Unsolvable(proof) => {
+            Verdict::Optimal(best) if matches(Some(&best), known.as_ref(), options) => {
+                (Status::Optimal, Some(best))
+            }
+            Verdict::Unsolvable(proof) if known.is_none() => {
                 record.message = proof.to_string();
                 (Status::Unsolvable, None)
+            }
+            Verdict::Optimal(_) | Verdict::Unsolvable(_) => {
+                return fault("a known solution beats what the search proved".into());
             }
             // Short of a proof, the result may be worse than an undisturbed search would give.
             _ if options.cancel.is_cancelled() => return Err(Attempt::Cancelled.into()),
             Verdict::GaveUp(Limit::Cancelled) => return Err(Attempt::Cancelled.into()),
             _ if crowded => return Err(Attempt::Crowded.into()),
-            Verdict::Solved(solution) => (Status::Solved, Some(solution)),
+            Verdict::Solved(found) => {
+                (Status::Solved, better(Some(found), known, options.objective))
+            }
+            Verdict::GaveUp(_) if known.is_some() => (Status::Solved, known),
             Verdict::GaveUp(Limit::Time) => (Status::Timeout, None),
             Verdict::GaveUp(Limit::Nodes) => (Status::NodeLimit, None),
             Verdict::GaveUp(Limit::Memory | Limit::SharedMemory) => (Status::MemoryLimit, None),
@@ -135,25 +185,36 @@ impl Context {
     }
 }
 
-/// Parts the search's message from the reader's warning.
-const BEFORE_WARNING: &str = "; ";
+/// Whether a result is at least as good as the solution that is known, if there is one.
+fn matches(result: Option<&Solution>, known: Option<&Solution>, options: &Options) -> bool {
+    let cost = |solution| cost(solution, options.objective);
+    known.is_none_or(|known| result.is_some_and(|result| cost(result) <= cost(known)))
+}
 
-/// Fills in the status and the cost from an earlier row, and gives its solution. `None` if that
-/// does not solve the level.
-fn carry_over(earlier: Record, level: &Level, record: &mut Record) -> Option<Option<Solution>> {
-    let mut solution = None;
-    if earlier.status.has_solution() {
-        let directions = earlier.solution.chars().filter_map(Direction::from_lurd);
-        solution = Some(replay(level, directions).ok()?);
-    } else if earlier.status == Status::Unsolvable {
-        record.message = earlier.message.split(BEFORE_WARNING).next()?.into();
+/// Parts the search's message from the remarks that follow it.
+const BEFORE_REMARK: &str = "; ";
+
+impl Earlier {
+    /// The row that `rows` have for the level of `wanted`, unless its solution fails.
+    fn find(rows: Option<&Mutex<Recall>>, wanted: &Record, level: &Level) -> Option<Self> {
+        let record = lock(rows?).find(wanted)?;
+        let solution = record.status.has_solution().then(|| replay_lurd(level, &record.solution));
+        Some(Self { solution: solution.transpose().ok()?, record })
     }
-    record.status = earlier.status;
-    record.lower_bound = earlier.lower_bound;
-    record.nodes = earlier.nodes;
-    record.time = earlier.time;
-    record.memory_kib = earlier.memory_kib;
-    Some(solution)
+
+    /// Fills in the status and the cost, and gives the solution.
+    fn carry_over(self, record: &mut Record) -> Option<Solution> {
+        let Self { record: earlier, solution } = self;
+        if earlier.status == Status::Unsolvable {
+            record.message = earlier.message.split(BEFORE_REMARK).next().unwrap_or_default().into();
+        }
+        record.status = earlier.status;
+        record.lower_bound = earlier.lower_bound;
+        record.nodes = earlier.nodes;
+        record.time = earlier.time;
+        record.memory_kib = earlier.memory_kib;
+        solution
+    }
 }
 
 pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {

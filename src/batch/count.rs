@@ -9,7 +9,7 @@ use crate::{
     Cancel,
     format::{ReadError, reader::count_levels},
     input::{InputFile, Origin},
-    run::LevelList,
+    run::{LevelList, Settings},
 };
 
 /// A count that may still be going on. Dropping it stops the counting.
@@ -19,14 +19,15 @@ pub(super) struct Count {
 }
 
 impl Count {
-    pub fn start(files: Arc<[InputFile]>, levels: Option<LevelList>) -> Self {
+    pub fn start(files: Arc<[InputFile]>, settings: &Settings) -> Self {
+        let (levels, shard) = (settings.levels.clone(), settings.shard);
         let count = Self { rows: Arc::default(), stop: Cancel::default() };
         let (rows, stop) = (count.rows.clone(), count.stop.clone());
         if !files.iter().any(InputFile::is_stream) {
             // Without the thread the bar merely has no total.
             let _ = thread::Builder::new().name("count".into()).spawn(move || {
                 let files = files.iter().take_while(|_| !stop.is_cancelled());
-                rows.set(files.map(|file| rows_of(file, levels.as_ref())).sum())
+                rows.set(shard.count_among(files.map(|file| rows_of(file, levels.as_ref())).sum()))
             });
         }
         count

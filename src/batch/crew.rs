@@ -14,9 +14,10 @@ use std::{
 
 use super::{
     attempt::{Attempt, Context},
+    job::Job,
     lock,
+    queue::Queue,
     sink::Sink,
-    source::{Job, Queue},
 };
 use crate::{
     Options, Solver, SpareThreads,
@@ -105,10 +106,10 @@ impl Crew {
         match self.context.attempt(job, &mut worker.solver, options, alone)? {
             Attempt::Crowded => return Ok(false),
             Attempt::Cancelled => {}
-            Attempt::Done { record, recalled } => {
-                let encoded = worker.encoder.encode(&record);
+            Attempt::Done(done) => {
+                let encoded = worker.encoder.encode(&done.record);
                 if let Some(sink) = lock(&self.sink).as_mut() {
-                    sink.add(job.row, &record, encoded, recalled)?;
+                    sink.add(job.row, &done, encoded)?;
                 }
             }
         }

@@ -18,9 +18,14 @@
 mod attempt;
 mod count;
 mod crew;
+mod dealer;
+mod job;
 mod prepare;
+mod queue;
+mod retry;
 mod sink;
 mod source;
+pub(crate) mod stored;
 mod supervise;
 
 use std::{
@@ -29,6 +34,7 @@ use std::{
     time::Duration,
 };
 
+pub use self::retry::RetryError;
 use crate::{
     Cancel,
     run::{FolderError, Manifest, Record, Settings, Totals},
@@ -50,6 +56,9 @@ pub struct Batch {
     pub settings: Settings,
     /// What to do about an unfinished run in the run folder.
     pub if_unfinished: IfUnfinished,
+    /// A run folder or report whose answers are carried over, so that only the other levels are
+    /// searched. It may be the run that this one replaces.
+    pub retry: Option<PathBuf>,
     /// Stops the run within a second, and leaves it ready to be resumed.
     pub cancel: Cancel,
     /// Files that the caller will add to the run folder, and that go when the run is replaced.
@@ -79,6 +88,8 @@ pub struct Progress {
     pub totals: Totals,
     /// How many of those rows come from an earlier sitting.
     pub resumed: u64,
+    /// How many of them come from [`Batch::retry`].
+    pub carried: u64,
     /// How many rows there will be, once that is known. It never is for standard input.
     pub expected: Option<u64>,
 }
@@ -93,6 +104,10 @@ pub struct Summary {
     pub elapsed: Duration,
     /// How many rows come from an earlier sitting.
     pub resumed: u64,
+    /// How many rows come from [`Batch::retry`].
+    pub carried: u64,
+    /// What [`Settings::optimize`] achieved.
+    pub optimized: Optimized,
     /// How many levels could be searched at once: fewer than the threads if memory is short.
     pub workers: usize,
     /// What the input folders held besides levels.
@@ -101,6 +116,18 @@ pub struct Summary {
     pub slowest: Vec<Record>,
     /// The first few `invalid` and `error` rows.
     pub problems: Vec<Record>,
+}
+
+/// How many levels of a run that optimises ended in each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Optimized {
+    /// The solution is better than the best stored one.
+    pub shortened: u64,
+    /// Nothing better than the best stored solution was found.
+    pub kept: u64,
+    /// No stored solution works.
+    pub from_scratch: u64,
 }
 
 /// Why a batch could not do its job.
@@ -120,6 +147,9 @@ pub enum BatchError {
         .0.display()
     )]
     LevelsInRunFolder(PathBuf),
+    /// The run to retry cannot be used.
+    #[error(transparent)]
+    Retry(#[from] RetryError),
     /// The memory limit is too small.
     #[error(transparent)]
     Budget(#[from] BudgetError),
@@ -142,6 +172,7 @@ impl Batch {
             out: out.into(),
             settings: Settings::default(),
             if_unfinished: IfUnfinished::default(),
+            retry: None,
             cancel: Cancel::default(),
             other_files: Vec::new(),
         }

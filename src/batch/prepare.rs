@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use super::{Batch, BatchError, IfUnfinished};
+use super::{Batch, BatchError, IfUnfinished, retry};
 use crate::{
     budget::Budget,
     format::ReadError,
     input::{InputFile, Origin, Walk, walk_until},
     run::{
-        FolderError, Inputs, Manifest, ReportReader, STDIN_FILE,
+        FolderError, Inputs, Manifest, Record, ReportReader, STDIN_FILE,
         folder::RunFolder,
-        journal::{Journal, Recall, is_worth_keeping},
-        names::{absolute, common_ancestor, path_to_name},
-        row::Encoder,
+        journal::{Journal, Recall},
+        names::absolute,
         unless_cancelled,
     },
 };
@@ -26,6 +25,8 @@ pub(super) struct Prepared {
     pub journal: Journal,
     /// The rows of earlier sittings.
     pub recall: Option<Recall>,
+    /// The answered rows of the run that is being retried.
+    pub retried: Option<Recall>,
 }
 
 pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
@@ -38,6 +39,9 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     if let Some(file) = levels_hidden_by(&out, &walk) {
         return Err(BatchError::LevelsInRunFolder(file.path.clone()));
     }
+    if let Some(run) = &batch.retry {
+        retry::check(run, batch, &walk)?;
+    }
     let mut budget = Budget::new(&batch.settings, walk.bytes())?;
     let mut manifest =
         Manifest::new(inputs(&walk, &out), batch.settings.clone(), budget.describe());
@@ -47,25 +51,44 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     let mut folder = RunFolder::open(&batch.out, &manifest.other_files, &batch.cancel)?;
     let discard = batch.if_unfinished == IfUnfinished::Discard;
     let unfinished = if discard { None } else { folder.unfinished()? };
-    let recall = match (unfinished, batch.if_unfinished) {
-        (Some(_), IfUnfinished::Refuse) => Err(FolderError::Unfinished(batch.out.clone()))?,
-        (Some(earlier), IfUnfinished::Resume) => {
+    let partial = folder.published.clone().filter(|run| run.partial && !discard);
+    let recall = match (unfinished, partial, batch.if_unfinished) {
+        (Some(_), _, IfUnfinished::Refuse) | (_, Some(_), IfUnfinished::Refuse) => {
+            Err(FolderError::Unfinished(batch.out.clone()))?
+        }
+        (Some(earlier), ..) => {
             let recall = resume(batch, &folder, &earlier, &manifest, &walk)?;
-            manifest.started = earlier.started;
-            manifest.totals.wall_seconds = earlier.totals.wall_seconds;
+            continue_from(&earlier, &mut manifest);
             Some(recall)
         }
-        _ => {
+        (None, Some(earlier), _) => {
+            let mut succession = Succession::new(&earlier, &manifest, &walk, &batch.out)?;
+            for row in ReportReader::open(folder.path()).map_err(FolderError::from)? {
+                succession.see(&row.map_err(FolderError::from)?);
+            }
+            succession.conclude()?;
             folder.begin(&manifest)?;
-            reuse_finished(batch, &folder, &mut manifest)?
+            reuse_published(batch, &folder, &mut manifest)?
+        }
+        (None, None, _) => {
+            // So a command can be repeated until it succeeds without solving anything twice.
+            let is_repeated = folder.published.as_ref().is_some_and(|earlier| {
+                batch.if_unfinished == IfUnfinished::Resume
+                    && earlier.program_version == manifest.program_version
+                    && earlier.settings.differences(&manifest.settings).is_empty()
+            });
+            folder.begin(&manifest)?;
+            if is_repeated { reuse_published(batch, &folder, &mut manifest)? } else { None }
         }
     };
-    if let Some(recall) = &recall {
-        budget = Budget::new(&batch.settings, walk.bytes() + recall.bytes())?;
+    let retried = retry::load(batch, &folder)?;
+    if recall.is_some() || retried.is_some() {
+        let held: u64 = recall.iter().chain(&retried).map(Recall::bytes).sum();
+        budget = Budget::new(&batch.settings, walk.bytes() + held)?;
     }
     let journal = Journal::open(&folder.journal(), recall.as_ref().map_or(0, Recall::length))?;
     folder.describe(&manifest, false)?;
-    Ok(Prepared { walk, budget, folder, manifest, journal, recall })
+    Ok(Prepared { walk, budget, folder, manifest, journal, recall, retried })
 }
 
 /// A level file that a walk finds now, but would skip once `out` is a run folder.
@@ -82,20 +105,11 @@ fn levels_hidden_by<'a>(out: &Path, walk: &'a Walk) -> Option<&'a InputFile> {
 }
 
 fn inputs(walk: &Walk, out: &Path) -> Inputs {
-    let shared = common_ancestor(&walk.root, out);
-    // A relative path by way of the top of the file system would move with nothing.
-    let root_from_run = shared.parent().and_then(|_| {
-        let up = out.strip_prefix(shared).ok()?.iter().map(|_| "..".as_ref());
-        let path: std::path::PathBuf = up.chain(walk.root.strip_prefix(shared).ok()?).collect();
-        Some(path_to_name(&path))
-    });
     let stdin = walk.files.iter().find(|file| file.origin == Origin::Stdin);
-    Inputs {
-        root: path_to_name(&walk.root),
-        root_from_run,
-        paths: walk.path_names(),
-        stdin: stdin.map(|file| file.name.clone()),
-    }
+    let stdin = stdin.map(|file| file.name.clone());
+    let mut inputs = Inputs { paths: walk.path_names(), stdin, ..Inputs::default() };
+    inputs.set_root(&walk.root, out);
+    inputs
 }
 
 /// The rows of the unfinished run, if they can be part of the new one.
@@ -106,56 +120,74 @@ fn resume(
     now: &Manifest,
     walk: &Walk,
 ) -> Result<Recall, FolderError> {
-    let differences = differences(earlier, now);
-    if !differences.is_empty() {
-        return Err(FolderError::Different(batch.out.clone(), differences));
-    }
-    // Inputs may move, and files may go. But other paths that lack what is already solved are a
-    // slip, and finishing with them would throw that work away.
-    let (was, is) = (&earlier.inputs, &now.inputs);
-    let same_paths = (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin);
-    let mut missing = None;
+    let mut succession = Succession::new(earlier, now, walk, &batch.out)?;
     if !folder.journal().exists() {
         Journal::open(&folder.journal(), 0)?;
     }
-    let recall = Recall::load(&folder.journal(), &batch.cancel, |record| {
-        if !same_paths && missing.is_none() && !walk.has(&record.file) {
-            missing = Some(record.file.clone());
-        }
-    })?;
-    let Some(file) = missing else { return Ok(recall) };
-    let place = if was.stdin.as_ref() == Some(&file) { "standard input" } else { &was.root };
-    let difference =
-        format!("it has results for {file} from {place}, which is not among these inputs");
-    Err(FolderError::Different(batch.out.clone(), vec![difference]))
+    let recall = Recall::load(&folder.journal(), &batch.cancel, |row| succession.see(row))?;
+    succession.conclude().map(|()| recall)
 }
 
-fn differences(earlier: &Manifest, now: &Manifest) -> Vec<String> {
-    let differences = earlier.settings.differences(&now.settings).into_iter();
-    differences.map(|(option, was, is)| format!("{option} was {was} and is now {is}")).collect()
-}
-
-/// When resuming, starts the journal with the rows of a finished run that was made the same way,
-/// so that a command can be repeated until it succeeds without solving anything twice.
-fn reuse_finished(
+/// Starts the journal with the rows of the folder's report.
+fn reuse_published(
     batch: &Batch,
     folder: &RunFolder,
     now: &mut Manifest,
 ) -> Result<Option<Recall>, FolderError> {
-    let alike = folder.finished.as_ref().filter(|earlier| {
-        batch.if_unfinished == IfUnfinished::Resume
-            && earlier.program_version == now.program_version
-            && differences(earlier, now).is_empty()
-    });
-    let Some(earlier) = alike else { return Ok(None) };
-    let Ok(rows) = ReportReader::open(folder.path()) else { return Ok(None) };
-    let (mut journal, mut encoder) = (Journal::open(&folder.journal(), 0)?, Encoder::new());
-    for record in rows.map_while(Result::ok).filter(is_worth_keeping) {
-        unless_cancelled(&batch.cancel)?;
-        journal.append(encoder.encode(&record))?;
-    }
-    journal.flush()?;
+    let (Some(earlier), Ok(rows)) = (&folder.published, ReportReader::open(folder.path())) else {
+        return Ok(None);
+    };
+    continue_from(earlier, now);
+    Recall::create(&folder.journal(), &batch.cancel, rows.map_while(Result::ok)).map(Some)
+}
+
+fn continue_from(earlier: &Manifest, now: &mut Manifest) {
     now.started.clone_from(&earlier.started);
     now.totals.wall_seconds = earlier.totals.wall_seconds;
-    Recall::load(&folder.journal(), &batch.cancel, |_| {}).map(Some)
+}
+
+/// Decides whether a run may continue an unfinished one.
+struct Succession<'a> {
+    out: &'a Path,
+    was: &'a Inputs,
+    /// `None` if the paths are the same as before.
+    walk: Option<&'a Walk>,
+    /// The first file with results that is no longer an input.
+    missing: Option<String>,
+}
+
+impl<'a> Succession<'a> {
+    /// Refuses other settings.
+    fn new(
+        earlier: &'a Manifest,
+        now: &Manifest,
+        walk: &'a Walk,
+        out: &'a Path,
+    ) -> Result<Self, FolderError> {
+        let differences: Vec<_> = (earlier.settings.differences(&now.settings).into_iter())
+            .map(|(option, was, is)| format!("{option} was {was} and is now {is}"))
+            .collect();
+        if !differences.is_empty() {
+            return Err(FolderError::Different(out.into(), differences));
+        }
+        let (was, is) = (&earlier.inputs, &now.inputs);
+        let same_paths = (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin);
+        Ok(Self { out, was, walk: (!same_paths).then_some(walk), missing: None })
+    }
+
+    fn see(&mut self, row: &Record) {
+        if self.missing.is_none() && self.walk.is_some_and(|walk| !walk.has(&row.file)) {
+            self.missing = Some(row.file.clone());
+        }
+    }
+
+    /// Inputs may move, and files may go. But other paths that lack what is already solved are a
+    /// slip, and finishing with them would throw that work away.
+    fn conclude(self) -> Result<(), FolderError> {
+        let (Some(file), was) = (self.missing, self.was) else { return Ok(()) };
+        let place = if was.stdin.as_ref() == Some(&file) { "standard input" } else { &was.root };
+        let difference =
+            format!("it has results for {file} from {place}, which is not among these inputs");
+        Err(FolderError::Different(self.out.into(), vec![difference]))
+    }
 }

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+use super::{
+    Optimized,
+    attempt::{Done, Provenance},
+    stored::Gain,
+};
 use crate::run::{
     FolderError, Record, Status, Totals,
     journal::{Journal, is_worth_keeping},
@@ -22,6 +27,8 @@ pub(super) struct Sink {
 pub(super) struct Tally {
     pub totals: Totals,
     pub resumed: u64,
+    pub carried: u64,
+    pub optimized: Optimized,
     /// Slowest first.
     pub slowest: Vec<Record>,
     /// With their places in the report, and in that order.
@@ -30,25 +37,26 @@ pub(super) struct Tally {
 
 impl Sink {
     /// Takes the record for place `row` of the report, and its encoding.
-    pub fn add(
-        &mut self,
-        row: u64,
-        record: &Record,
-        encoded: &[u8],
-        recalled: bool,
-    ) -> Result<(), FolderError> {
-        if !recalled && is_worth_keeping(record) {
+    pub fn add(&mut self, row: u64, done: &Done, encoded: &[u8]) -> Result<(), FolderError> {
+        if done.provenance != Provenance::EarlierSitting && is_worth_keeping(&done.record) {
             self.journal.append(encoded)?;
         }
-        self.tally.add(row, record, recalled);
+        self.tally.add(row, done);
         self.report.put(row, encoded)
     }
 }
 
 impl Tally {
-    fn add(&mut self, row: u64, record: &Record, recalled: bool) {
+    fn add(&mut self, row: u64, Done { record, provenance, gain }: &Done) {
         self.totals.add(record);
-        self.resumed += u64::from(recalled);
+        self.resumed += u64::from(*provenance == Provenance::EarlierSitting);
+        self.carried += u64::from(*provenance == Provenance::RetriedRun);
+        match gain {
+            Some(Gain::Shortened) => self.optimized.shortened += 1,
+            Some(Gain::Kept) => self.optimized.kept += 1,
+            Some(Gain::FromScratch) => self.optimized.from_scratch += 1,
+            None => {}
+        }
         if record.time > Some(Duration::ZERO) {
             let place = self.slowest.partition_point(|other| other.time >= record.time);
             keep(&mut self.slowest, SLOWEST_KEPT, place, || record.clone());

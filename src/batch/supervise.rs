@@ -18,8 +18,9 @@ use super::{
     crew::Crew,
     lock,
     prepare::{Prepared, prepare},
+    queue::Queue,
     sink::Sink,
-    source::{Queue, Source},
+    source::Source,
 };
 use crate::{
     input::InputFile,
@@ -45,7 +46,7 @@ pub(super) fn run(
     watch: Option<Watcher<'_>>,
 ) -> Result<Summary, BatchError> {
     let start = Instant::now();
-    let Prepared { walk, budget, folder, manifest, journal, recall } = prepare(batch)?;
+    let Prepared { walk, budget, folder, manifest, journal, recall, retried } = prepare(batch)?;
     let (settings, draft, mut skipped) = (&batch.settings, &folder.draft, walk.skipped);
     let files: Arc<[InputFile]> = walk.files.into();
     let options = budget.options(settings);
@@ -53,14 +54,20 @@ pub(super) fn run(
     let stdin_path = draft.join(STDIN_FILE);
     let stdin_copy = manifest.inputs.stdin.as_ref().map(|_| File::create(&stdin_path));
     let stdin_copy = stdin_copy.transpose().writing(&stdin_path)?;
-    let source =
-        Source::new(files.clone(), settings.levels.clone(), options.cancel.clone(), stdin_copy);
+    let source = Source::new(files.clone(), settings, options.cancel.clone(), stdin_copy);
     let report = OrderedReport::create(&draft.join(REPORT_FILE))?;
-    let watch = watch.map(|watch| (watch, Count::start(files.clone(), settings.levels.clone())));
+    let watch = watch.map(|watch| (watch, Count::start(files.clone(), settings)));
     let answers = (!settings.no_answers).then(|| folder.answer_writer());
     let crew = Arc::new(Crew {
         queue: Queue::new(source),
-        context: Context { files, search, recall: recall.map(Mutex::new), answers },
+        context: Context {
+            files,
+            search,
+            optimize: settings.optimize,
+            recall: recall.map(Mutex::new),
+            retried: retried.map(Mutex::new),
+            answers,
+        },
         options,
         threads: budget.threads,
         sink: Mutex::new(Some(Sink { journal, report, tally: Default::default() })),
@@ -75,23 +82,24 @@ pub(super) fn run(
     run.note(tally.totals);
     let saved = journal.flush();
     drop(journal);
+    let mut census = None;
     if ended? {
-        let finish = crew.queue.finish().writing(&stdin_path);
-        skipped.without_levels = finish.map_err(BatchError::Stopped)?;
+        let finish = crew.queue.source().finish().writing(&stdin_path);
+        (skipped.without_levels, census) = finish.map_err(BatchError::Stopped)?;
     }
     saved.map_err(BatchError::Stopped)?;
 
     let Supervisor { folder, mut manifest, .. } = run;
     if cancelled {
         folder.describe(&manifest, false).map_err(BatchError::Stopped)?;
-    } else if manifest.totals.levels == 0 {
+    } else if census.as_ref().map_or(manifest.totals.levels, |whole| whole.levels) == 0 {
         drop(report);
         if folder.is_fresh {
             folder.abandon()?;
         }
         return Err(BatchError::NoLevels(skipped));
     } else {
-        manifest.finished = true;
+        (manifest.finished, manifest.inputs.census) = (true, census);
         let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64();
         let committed = report.finish().and_then(|()| folder.commit(&manifest, durable));
         match committed {
@@ -103,6 +111,8 @@ pub(super) fn run(
         manifest,
         elapsed: start.elapsed(),
         resumed: tally.resumed,
+        carried: tally.carried,
+        optimized: tally.optimized,
         workers: budget.workers,
         skipped,
         slowest: tally.slowest,
@@ -152,11 +162,11 @@ impl Supervisor<'_> {
                 Err(error) => return Err(BatchError::Threads(error.to_string())),
                 Ok(result) => return result.map(|()| true),
             }
-            let (totals, resumed) = {
+            let (totals, resumed, carried) = {
                 let mut sink = lock(&self.crew.sink);
                 let sink = sink.as_mut().expect("the run is not over");
                 sink.journal.flush().map_err(BatchError::Stopped)?;
-                (sink.tally.totals.clone(), sink.tally.resumed)
+                (sink.tally.totals.clone(), sink.tally.resumed, sink.tally.carried)
             };
             if synced.elapsed() >= SYNC_EVERY && totals.levels > self.manifest.totals.levels {
                 self.note(totals.clone());
@@ -164,7 +174,7 @@ impl Supervisor<'_> {
                 synced = Instant::now();
             }
             if let Some((watch, count)) = &mut watch {
-                watch(&Progress { totals, resumed, expected: count.get() });
+                watch(&Progress { totals, resumed, carried, expected: count.get() });
             }
         }
         // A worker that failed has given the signal itself, and its error is worth waiting for.

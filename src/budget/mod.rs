@@ -1,6 +1,7 @@
 //! Divides the memory limit of the process between the searches and everything else.
 
 mod machine;
+mod slurm;
 
 use bytesize::ByteSize;
 
@@ -44,7 +45,10 @@ pub struct BudgetError {
 impl Budget {
     /// The budget on this machine, for a process that holds `held` bytes of its own tables.
     pub fn new(settings: &Settings, held: u64) -> Result<Self, BudgetError> {
-        Self::within(settings, held, machine::cores(), machine::memory(), machine::address_space())
+        let allocation = slurm::Allocation::current();
+        let cores = machine::cores().min(allocation.cores.unwrap_or(usize::MAX));
+        let memory = machine::memory().into_iter().chain(allocation.memory).min();
+        Self::within(settings, held, cores, memory, machine::address_space())
     }
 
     fn within(

@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use sokobatch::compare::{Comparison, Results, Rules};
+use sokobatch::{
+    compare::{Comparison, Results, Rules},
+    run::Totals,
+};
 
 use super::{
-    Failure,
+    Exit, Failure,
     compare::{FEW_ROWS, print},
     gates::Gates,
 };
 
-/// The options of `solve` that check its run against an earlier one.
+/// The options that check a new run against an earlier one.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Regression check", about = None, long_about = None)]
 pub struct BaselineArgs {
@@ -24,32 +27,35 @@ pub struct BaselineArgs {
 
 impl BaselineArgs {
     /// Reads the old run into memory. Call it before solving: the new run may replace the old.
-    pub fn load(&self) -> Result<Option<Baseline>, Failure> {
+    pub fn load(&self) -> Result<Baseline, Failure> {
         let gates = &self.gates;
-        match &self.baseline {
-            Some(path) => Ok(Some(Baseline { old: gates.load(path)?, rules: gates.rules() })),
-            None if gates.any_given() => Err(Failure::new(
-                "--max-node-growth, --max-slowdown and --min-time need --baseline",
-            )),
-            None => Ok(None),
+        if self.baseline.is_none() && gates.any_given() {
+            let options = "--max-node-growth, --max-slowdown and --min-time";
+            return Err(Failure::new(format!("{options} need --baseline")));
         }
+        let old = self.baseline.as_ref().map(|path| gates.load(path)).transpose()?;
+        Ok(Baseline { old, rules: gates.rules() })
     }
 }
 
-/// The run that `solve` is to be checked against.
+/// What a new run is held to.
 pub struct Baseline {
-    old: Results,
+    /// Without one, every level must have an answer.
+    old: Option<Results>,
     rules: Rules,
 }
 
 impl Baseline {
-    /// Compares a finished run, and says whether it passed. If `quiet`, only a failure is printed.
-    pub fn check(&self, folder: &Path, quiet: bool) -> Result<bool, Failure> {
+    /// The exit status for a finished run. If `quiet`, a comparison is printed only if it fails.
+    pub fn judge(&self, folder: &Path, totals: &Totals, quiet: bool) -> Result<Exit, Failure> {
+        let Some(old) = &self.old else {
+            return Ok(Exit::good_if(totals.answered() == totals.levels));
+        };
         let new = Results::load(folder)?;
-        let comparison = Comparison::new(&self.old, &new, &self.rules);
+        let comparison = Comparison::new(old, &new, &self.rules);
         if !(quiet && comparison.passed()) {
             print(&comparison, FEW_ROWS)?;
         }
-        Ok(comparison.passed())
+        Ok(Exit::good_if(comparison.passed()))
     }
 }

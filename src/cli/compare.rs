@@ -27,8 +27,9 @@ Examples:
   sokobatch compare old/ new/ -o comparison.html
   sokobatch compare theirs.csv results/latest --format json
 
-Exit status 1 means a contradiction, a lost level, a longer solution, a lost proof, a missing
-level, a new error, or a cost over its limit.";
+Exit status:
+  1  A contradiction, a lost level, a longer solution, a lost proof, a missing level,
+     a new error, or a cost over its limit";
 
 /// Check a run against an earlier one, or against another solver's results
 #[derive(Debug, clap::Args)]

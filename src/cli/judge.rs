@@ -14,12 +14,18 @@ use super::{
     output::{BAD, say},
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  sokobatch judge < board.in > board.out
+  sokobatch < board.in                     The same, for a contest that passes no arguments";
+
 /// Answer one judge input, from standard input to standard output
 ///
 /// The input is a line `HEIGHT WIDTH` and the rows of a board. The output is the number of steps of
 /// a shortest solution and then the steps (F up, L down, B left, J right), or NINCS if there is no
 /// solution. There is no time limit.
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {}
 
 pub fn run(_args: Args) -> Result<Exit, Failure> {

@@ -9,7 +9,7 @@ use super::values::{parse_count, parse_duration, parse_jobs, parse_size};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
 pub struct Limits {
-    /// Threads, in all [default: every core]
+    /// Threads, in all [default: every core that the machine, container or Slurm job allows]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
     pub jobs: Option<NonZeroUsize>,
 
@@ -22,7 +22,7 @@ pub struct Limits {
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub node_limit: Option<u64>,
 
-    /// For the whole process: 512M, 4GiB [default: half of what the machine or container allows]
+    /// For the whole process: 512M, 4GiB [default: half of what the machine, container or Slurm job allows]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<u64>,
 }

@@ -1,6 +1,8 @@
 //! Arguments, messages and exit statuses: one module for each command.
 
+mod advice;
 mod baseline;
+mod batch;
 mod compare;
 mod destination;
 mod draw;
@@ -8,6 +10,8 @@ mod exit;
 mod gates;
 mod judge;
 mod limits;
+mod manual;
+mod merge;
 mod output;
 mod progress;
 mod report;
@@ -38,7 +42,11 @@ Exit status:
   0      All good
   1      Finished, but a level has no answer, an answer is wrong, or there is a regression
   2      Could not do the job
-  128+N  Stopped by signal N";
+  128+N  Stopped by signal N
+
+Environment:
+  NO_COLOR        No colours, even on a terminal
+  CLICOLOR_FORCE  Colours, even into a pipe or file";
 
 /// Solves whole collections of Sokoban levels, with proven shortest answers.
 ///
@@ -52,23 +60,32 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    Solve(solve::Args),
+    Solve(solve::SolveArgs),
+    Optimize(solve::OptimizeArgs),
     Judge(judge::Args),
     Verify(verify::Args),
     Compare(compare::Args),
     Report(report::Args),
+    Merge(merge::Args),
     Show(show::Args),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    output::settle_colours();
     let result = match Cli::parse().command {
-        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Solve(args)) => solve::solve(args),
+        Some(Command::Optimize(args)) => solve::optimize(args),
         Some(Command::Judge(args)) => judge::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Show(args)) => show::run(args),
+        Some(Command::Merge(args)) => merge::run(args),
+        Some(Command::Completions(args)) => manual::completions(args, Cli::command()),
+        Some(Command::Man(args)) => manual::man(args, Cli::command()),
         None if io::stdin().is_terminal() => {
             output::say!("{}", Cli::command().render_help().ansi());
             return ExitCode::from(exit::FAILED);
@@ -85,5 +102,20 @@ mod tests {
     #[test]
     fn the_arguments_are_consistent() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_and_they_parse() {
+        let main = Cli::command();
+        for command in main.get_subcommands().chain([&main]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.starts_with("Examples:\n"), "{command}");
+            for line in help.lines().skip(1).take_while(|line| !line.is_empty()) {
+                let line = &line[line.find("sokobatch").expect(line)..];
+                let words = line.split("  ").next().unwrap().split(['<', '>', '|', ')']).next();
+                let parsed = Cli::try_parse_from(words.unwrap().split_whitespace());
+                assert!(parsed.is_ok(), "{line}: {parsed:?}");
+            }
+        }
     }
 }

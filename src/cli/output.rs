@@ -12,6 +12,13 @@ pub const WARN: Style = AnsiColor::Yellow.on_default();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const BOLD: Style = Style::new().bold();
 
+/// Makes the progress bars follow the same rules for colour as every other message.
+pub fn settle_colours() {
+    let wanted = anstream::AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never;
+    console::set_colors_enabled(wanted);
+    console::set_colors_enabled_stderr(wanted);
+}
+
 /// Writes a line to standard error. Styles are dropped unless it is a terminal that wants colour.
 macro_rules! say {
     ($($arguments:tt)*) => { $crate::cli::output::write_line(format_args!($($arguments)*)) };

@@ -16,7 +16,7 @@ use super::summary::status_counts;
 /// Two lines on standard error, which go when it is dropped.
 pub struct Bar {
     bar: ProgressBar,
-    /// Since when levels have been searched, and not just recalled from an earlier sitting.
+    /// Since when levels have been searched, and not just recalled from an earlier sitting or run.
     searching_since: Instant,
 }
 
@@ -32,7 +32,7 @@ impl Bar {
 
     pub fn show(&mut self, progress: &Progress) {
         let done = progress.totals.levels;
-        let searched = done - progress.resumed;
+        let searched = done - progress.resumed - progress.carried;
         if searched == 0 && done > self.bar.position() {
             self.searching_since = Instant::now();
         }

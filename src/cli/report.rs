@@ -1,4 +1,4 @@
-//! `sokobatch report`, and `solve --html`.
+//! `sokobatch report`, and `--html`.
 
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,8 @@ Examples:
   sokobatch report results/latest --format jsonl > levels.jsonl
   sokobatch report old/ --inputs moved/levels -o solutions.sok
 
-Exit status 1 means that the output lacks a board or a solution; a warning says which.";
+Exit status:
+  1  The output lacks a board or a solution; a warning says which";
 
 /// Render a run as a page with a player, as Markdown, as JSON lines or as a .sok pack
 #[derive(Debug, clap::Args)]
@@ -82,7 +83,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     Ok(Exit::good_if(warnings.is_empty()))
 }
 
-/// The option of `solve` that renders its run.
+/// The option that renders a new run.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct HtmlArgs {
@@ -92,9 +93,16 @@ pub struct HtmlArgs {
 }
 
 impl HtmlArgs {
+    const FILE: &str = "report.html";
+
+    /// What it will add to the run folder.
+    pub fn files(&self) -> Vec<String> {
+        self.html.then(|| Self::FILE.into()).into_iter().collect()
+    }
+
     /// Writes the page of a finished run, if it was asked for, and gives its path.
     pub fn write(&self, folder: &Path) -> Result<Option<PathBuf>, Failure> {
-        let out = self.html.then(|| folder.join("report.html"));
+        let out = self.html.then(|| folder.join(Self::FILE));
         if out.is_some() {
             let (format, inputs) = (Some(Format::Html), Vec::new());
             run(Args { run: folder.into(), format, out: out.clone(), inputs, max_levels: None })?;

@@ -13,7 +13,8 @@ pub fn resume_command() -> String {
     words.iter().chain(&operands).map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
-fn quoted(word: &str) -> Cow<'_, str> {
+/// `word` as one argument to a shell.
+pub fn quoted(word: &str) -> Cow<'_, str> {
     let plain =
         |c: char| c.is_alphanumeric() || "-_./,=:+@".contains(c) || c == std::path::MAIN_SEPARATOR;
     if !word.is_empty() && word.chars().all(plain) {

@@ -7,10 +7,9 @@ use std::{
 };
 
 use sokobatch::{
-    Level, Limit, Objective, Options, Solution, Verdict,
+    Limit, Objective, Options, Solution, Verdict,
     format::{Entry, Reader},
-    internal::{Budget, for_terminal},
-    replay,
+    internal::{Budget, best_stored, for_terminal},
     run::LevelList,
     solve,
 };
@@ -109,7 +108,8 @@ fn show(out: &mut impl Write, entry: &Entry, args: &Args, options: &Options) -> 
         out.flush()?;
     }
 
-    let known_solution = best_stored(entry, level, args.objective);
+    let known_solution =
+        best_stored(level, &entry.solutions, args.objective, args.require_push).ok();
     let verdict = match args.stored {
         true => known_solution.map(Verdict::Solved),
         false => {
@@ -132,12 +132,6 @@ fn show(out: &mut impl Write, entry: &Entry, args: &Args, options: &Options) -> 
         writeln!(out, "{}", steps.iter().map(|step| step.letter()).collect::<String>())?;
     }
     Ok(solution.is_some() || matches!(verdict, Some(Verdict::Unsolvable(_))))
-}
-
-fn best_stored(entry: &Entry, level: &Level, objective: Objective) -> Option<Solution> {
-    (entry.solutions.iter())
-        .filter_map(|stored| replay(level, stored.directions().ok()?).ok())
-        .min_by_key(|solution| objective.cost(solution.moves() as u64, solution.pushes() as u64))
 }
 
 fn describe(verdict: Option<&Verdict>, entry: &Entry, objective: Objective) -> String {

@@ -1,19 +1,21 @@
-//! What `solve` says when it ends.
+//! What a command that makes a run says when it ends.
 
-use std::{fmt::Write, path::Path, time::Duration};
+use std::{fmt::Write, path::Path};
 
 use anstyle::Style;
-use bytesize::ByteSize;
 use sokobatch::{
-    batch::{Skipped, Summary},
+    batch::{Optimized, Skipped, Summary},
     internal::{
         for_terminal,
         units::{self, counted, duration, levels},
     },
-    run::{REPORT_FILE, Record, Status, Totals},
+    run::{Manifest, REPORT_FILE, Record, Status, Totals},
 };
 
-use super::output::{BAD, BOLD, GOOD, WARN, say};
+use super::{
+    advice,
+    output::{BAD, BOLD, GOOD, WARN, say},
+};
 
 /// Names the first few levels that are invalid or that failed, and counts the rest.
 pub fn print_problems(summary: &Summary) {
@@ -31,40 +33,82 @@ pub fn print_problems(summary: &Summary) {
 
 /// The closing summary of a finished run.
 pub fn print(summary: &Summary, out: &Path, html: Option<&Path>) {
-    let (totals, machine) = (&summary.manifest.totals, &summary.manifest.machine);
-    let mut text = format!(
-        "{BOLD}Answered {} of {}{BOLD:#} in {} on {}",
-        units::count(totals.answered()),
-        levels(totals.levels),
-        duration(summary.elapsed),
-        counted(machine.threads, ("thread", "threads")),
+    let manifest = &summary.manifest;
+    let (totals, shard) = (&manifest.totals, manifest.settings.shard);
+    let mut text = Text::about(
+        totals,
+        &format!(
+            "{}in {} on {}",
+            if shard.is_whole() { String::new() } else { format!("of shard {shard} ") },
+            duration(summary.elapsed),
+            counted(manifest.machine.threads, ("thread", "threads")),
+        ),
     );
-    let mut section = |label: &str, lines: &[String]| {
-        for (index, line) in lines.iter().filter(|line| !line.is_empty()).enumerate() {
-            let _ = write!(text, "\n  {:<10} {line}", if index == 0 { label } else { "" });
-        }
-    };
-    section("Status", &[status_counts(totals, true)]);
-    if totals.count(Status::Optimal) + totals.count(Status::Solved) > 0 {
-        let moves = counted(totals.moves, units::MOVES);
-        section("Solutions", &[format!("{moves}, {}", counted(totals.pushes, units::PUSHES))]);
+    if manifest.settings.optimize {
+        text.section("Stored", [optimized(&summary.optimized)]);
     }
     if summary.resumed > 0 {
-        section("Resumed", &[format!("{} kept from before", levels(summary.resumed))]);
+        text.section("Resumed", [format!("{} kept from before", levels(summary.resumed))]);
     }
-    section("Skipped", &[skipped(&summary.skipped)]);
+    if summary.carried > 0 {
+        let carried = counted(summary.carried, ("answer", "answers"));
+        text.section("Retry", [format!("{carried} carried over")]);
+    }
+    text.section("Skipped", [skipped(&summary.skipped)]);
     if totals.levels > 1 {
-        section("Slowest", &summary.slowest.iter().take(3).map(slow_line).collect::<Vec<_>>());
+        text.section("Slowest", summary.slowest.iter().take(3).map(slow_line));
     }
-    let shown = |path: &Path| for_terminal(&path.to_string_lossy()).into_owned();
-    section("Report", &[shown(&out.join(REPORT_FILE)), html.map(shown).unwrap_or_default()]);
-    if !summary.manifest.settings.no_answers && totals.answered() > 0 {
-        section("Answers", &[shown(&out.join("answers"))]);
+    let mut advice = advice::about_results(manifest, out);
+    advice.extend(advice::about_memory(summary));
+    text.finish(manifest, out, html, &advice);
+}
+
+/// The closing summary of a merge.
+pub fn print_merge(manifest: &Manifest, shards: usize, out: &Path, html: Option<&Path>) {
+    let how = format!("in {}", counted(shards, ("shard", "shards")));
+    let advice = if manifest.finished { advice::about_results(manifest, out) } else { Vec::new() };
+    Text::about(&manifest.totals, &how).finish(manifest, out, html, &advice);
+}
+
+/// A summary in the making.
+struct Text(String);
+
+impl Text {
+    fn about(totals: &Totals, how: &str) -> Self {
+        let (answered, all) = (units::count(totals.answered()), levels(totals.levels));
+        let mut text = Self(format!("{BOLD}Answered {answered} of {all}{BOLD:#} {how}"));
+        text.section("Status", [status_counts(totals, true)]);
+        if totals.count(Status::Optimal) + totals.count(Status::Solved) > 0 {
+            let moves = counted(totals.moves, units::MOVES);
+            let pushes = counted(totals.pushes, units::PUSHES);
+            text.section("Solutions", [format!("{moves}, {pushes}")]);
+        }
+        text
     }
-    for advice in advice(summary) {
-        let _ = write!(text, "\n{advice}");
+
+    fn section(&mut self, label: &str, lines: impl IntoIterator<Item = String>) {
+        for (index, line) in lines.into_iter().filter(|line| !line.is_empty()).enumerate() {
+            let _ = write!(self.0, "\n  {:<10} {line}", if index == 0 { label } else { "" });
+        }
     }
-    say!("{text}");
+
+    /// Adds where the results are and what to try next, and prints it all.
+    fn finish(mut self, manifest: &Manifest, out: &Path, html: Option<&Path>, advice: &[String]) {
+        let shown = |path: &Path| for_terminal(&path.to_string_lossy()).into_owned();
+        self.section("Report", [shown(&out.join(REPORT_FILE))].into_iter().chain(html.map(shown)));
+        if !manifest.settings.no_answers && manifest.totals.answered() > 0 {
+            self.section("Answers", [shown(&out.join("answers"))]);
+        }
+        say!("{}", [&[self.0], advice].concat().join("\n"));
+    }
+}
+
+fn optimized(&Optimized { shortened, kept, from_scratch, .. }: &Optimized) -> String {
+    let text = format!("{} shortened, {} unchanged", units::count(shortened), units::count(kept));
+    match from_scratch {
+        0 => text,
+        _ => format!("{text}; {} had no solution that works", levels(from_scratch)),
+    }
 }
 
 /// `3 optimal, 1 timeout`.
@@ -105,43 +149,4 @@ fn place(record: &Record) -> String {
 fn slow_line(record: &Record) -> String {
     let time = duration(record.time.unwrap_or_default());
     format!("{time:<8} {} ({})", place(record), record.status)
-}
-
-/// What to try next about each limit that struck.
-fn advice(summary: &Summary) -> Vec<String> {
-    let (totals, settings) = (&summary.manifest.totals, &summary.manifest.settings);
-    let machine = &summary.manifest.machine;
-    let memory = ByteSize(machine.memory_limit_bytes);
-    let mut lines = Vec::new();
-    let mut about = |status, what: String| {
-        if totals.count(status) > 0 {
-            lines.push(format!("{} {what}.", levels(totals.count(status))));
-        }
-    };
-    if let Some(limit) = settings.time_limit {
-        let longer = Duration::from_secs(limit.as_secs_f64().ceil() as u64).saturating_mul(6);
-        let longer = humantime::format_duration(longer).to_string().replace(' ', "");
-        let what = format!(
-            "ran out of time at {}: try -t {longer}, or -t 0 for no limit",
-            duration(limit)
-        );
-        about(Status::Timeout, what);
-    }
-    if let Some(limit) = settings.node_limit {
-        let more = limit.saturating_mul(10);
-        about(Status::NodeLimit, format!("reached the node limit: try --node-limit {more}"));
-    }
-    about(Status::MemoryLimit, format!("needed more than {memory}: try a larger --memory-limit"));
-    about(Status::Error, "met a fault in sokobatch itself: please report it with the level".into());
-    if settings.memory_limit.is_some_and(|asked| asked > machine.memory_limit_bytes) {
-        lines
-            .push(format!("The memory limit was lowered to {memory}, the most that is safe here."));
-    }
-    if summary.workers < machine.threads && totals.levels > summary.workers as u64 {
-        lines.push(format!(
-            "{memory} has room for {} at a time: raise --memory-limit to use every thread.",
-            levels(summary.workers)
-        ));
-    }
-    lines
 }

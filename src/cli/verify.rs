@@ -18,7 +18,7 @@ use sokobatch::{
         verify::{MarkSheet, Marked, Request, Source, VerifyError, verify},
         walk,
     },
-    run::{LevelList, REPORT_FILE},
+    run::{LevelList, Manifest, REPORT_FILE},
     verify::Grade,
 };
 
@@ -31,10 +31,10 @@ use super::{
 
 const EXAMPLES: &str = "\
 Examples:
-  sokobatch verify levels --run results/latest     Replay a run
-  sokobatch verify levels --answers ann -o ann.csv Mark someone's answer files
-  sokobatch verify pack.sok                        Replay the solutions in a pack
-  sokobatch verify board.in board.out              Mark one answer, as a contest checker";
+  sokobatch verify levels --run results/latest      Replay a run
+  sokobatch verify levels --answers ann -o ann.csv  Mark someone's answer files
+  sokobatch verify pack.sok                         Replay the solutions in a pack
+  sokobatch verify board.in board.out               Mark one answer, as a contest checker";
 
 /// Replay solutions, or mark someone's answers
 ///
@@ -139,7 +139,11 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     spinner.finish_and_clear();
     sheet.map(MarkSheet::finish).transpose().map_err(VerifyError::Write)?;
 
-    if counts.is_empty() {
+    // A shard may have no level at all.
+    let is_empty_run = args.run.as_ref().is_some_and(|run| {
+        Manifest::load(run).is_ok_and(|run| run.finished && run.totals.levels == 0)
+    });
+    if counts.is_empty() && !is_empty_run {
         let which = if args.levels.is_some() { " with those numbers" } else { "" };
         return Err(Failure::new(format!("no levels found{which}")));
     }

@@ -66,12 +66,25 @@ pub struct Comparison<'a> {
     warnings: Vec<String>,
 }
 
+/// Which of two runs is a shard while the other is whole. The levels of the other shards are then
+/// neither missing nor new.
+fn shard_of_other(runs: [&Results; 2]) -> Option<usize> {
+    match runs.map(|run| run.shard().is_whole()) {
+        [false, true] => Some(0),
+        [true, false] => Some(1),
+        _ => None,
+    }
+}
+
 impl<'a> Comparison<'a> {
     /// Pairs the levels of two runs, and classes each difference.
     pub fn new(old: &'a Results, new: &'a Results, rules: &Rules) -> Self {
         let pairing = pairing::pair(old, new);
         let warnings = warnings::find(old, new, &pairing, rules);
         let mut pairs = pairing.pairs;
+        if let Some(shard) = shard_of_other([old, new]).filter(|_| pairing.shared > 0) {
+            pairs.retain(|pair| pair.sides(old, new)[shard].is_some());
+        }
         let mut classes = vec![Vec::new(); Class::ALL.len()];
         let mut costs: Vec<_> =
             Metric::ALL.iter().map(|&metric| Cost::new(metric, rules)).collect();

@@ -5,7 +5,7 @@ use std::{io::Read, num::NonZeroU64, ops::Deref, path::Path};
 use super::Metric;
 use crate::{
     Fingerprint, Objective,
-    run::{Manifest, Record, ReportError, ReportReader, Status},
+    run::{Manifest, Record, ReportError, ReportReader, Shard, Status},
 };
 
 /// What a comparison needs of one run: about 120 bytes a level, without the solutions.
@@ -152,6 +152,11 @@ impl Results {
     /// Whether any level has a value for this cost. Another solver's report may have none.
     pub fn measures(&self, metric: Metric) -> bool {
         self.rows.iter().any(|row| row.cost(metric).is_some())
+    }
+
+    /// A report without its run folder counts as whole.
+    pub(super) fn shard(&self) -> Shard {
+        self.manifest.as_ref().map(|manifest| manifest.settings.shard).unwrap_or_default()
     }
 
     /// The number of levels with a solution.

@@ -5,6 +5,7 @@ use crate::{Objective, run::Manifest, units};
 
 pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rules) -> Vec<String> {
     let mut warnings = Vec::from_iter(about_objectives(old, new));
+    warnings.extend(about_shards(old, new));
     if let (Some(old), Some(new)) = (&old.manifest, &new.manifest) {
         warnings.extend(about_settings(old, new));
     }
@@ -45,7 +46,7 @@ fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
     let settings = old.settings.differences(&new.settings).into_iter();
     let mut warnings: Vec<_> = settings
         // The rows name the objective, also where there is no manifest.
-        .filter(|(option, ..)| *option != "--objective")
+        .filter(|(option, ..)| !["--objective", "--shard"].contains(option))
         .map(|(option, before, after)| {
             format!("The runs differ in {option}: {before} in OLD, {after} in NEW.")
         })
@@ -55,6 +56,16 @@ fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
         warnings.push(format!("Times may not compare: OLD ran on {before}, NEW on {after}."));
     }
     warnings
+}
+
+fn about_shards(old: &Results, new: &Results) -> Option<String> {
+    let (before, after) = (old.shard(), new.shard());
+    match super::shard_of_other([old, new]) {
+        Some(0) => Some(format!("OLD is shard {before}, so only its levels are compared.")),
+        Some(_) => Some(format!("NEW is shard {after}, so only its levels are compared.")),
+        None => (before != after)
+            .then(|| format!("The runs are different shards: {before} in OLD, {after} in NEW.")),
+    }
 }
 
 fn about_objectives(old: &Results, new: &Results) -> Option<String> {

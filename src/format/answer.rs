@@ -40,11 +40,18 @@ enum Fault {
 /// The judge's answer, final newline included: the steps of `solution`, or `NINCS` for `None`.
 /// Pass `None` only for a level that is proven unsolvable.
 pub fn write_answer(solution: Option<&Solution>) -> String {
-    let Some(solution) = solution else { return format!("{NO_SOLUTION}\n") };
-    let mut text = String::with_capacity(solution.moves() + 12);
-    text.push_str(itoa::Buffer::new().format(solution.moves()));
+    match solution {
+        Some(solution) => write_steps(solution.steps().iter().map(|step| step.direction)),
+        None => format!("{NO_SOLUTION}\n"),
+    }
+}
+
+/// The judge's answer for steps that were checked at an earlier time.
+pub(crate) fn write_steps(steps: impl ExactSizeIterator<Item = Direction>) -> String {
+    let mut text = String::with_capacity(steps.len() + 12);
+    text.push_str(itoa::Buffer::new().format(steps.len()));
     text.push('\n');
-    text.extend(solution.directions().map(|direction| LETTERS[direction as usize]));
+    text.extend(steps.map(|direction| LETTERS[direction as usize]));
     text.push('\n');
     text
 }

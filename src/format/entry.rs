@@ -1,7 +1,7 @@
 //! What a reader yields.
 
-use super::{InvalidLevel, LurdError, parse_lurd};
-use crate::{Direction, Level};
+use super::{InvalidLevel, LurdError, parse_lurd, replay_lurd};
+use crate::{Direction, Level, Solution};
 
 /// The kind of a level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,5 +70,10 @@ impl StoredSolution {
     /// The direction of each step.
     pub fn directions(&self) -> Result<Vec<Direction>, LurdError> {
         parse_lurd(&self.text)
+    }
+
+    /// The solution, or why these moves are none.
+    pub(crate) fn replay(&self, level: &Level) -> Result<Solution, String> {
+        replay_lurd(level, &self.text)
     }
 }

@@ -4,7 +4,7 @@ use super::{
     MAX_STEPS,
     run_length::{RunLengthError, expand},
 };
-use crate::Direction;
+use crate::{Direction, Level, Solution, replay};
 
 /// Why text is not a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,4 +41,10 @@ pub(super) fn parse_at_most(text: &str, steps: usize) -> Result<Vec<Direction>, 
         other => LurdError(Fault::RunLength(other)),
     })?;
     Ok(letters.into_iter().filter_map(|letter| Direction::from_lurd(letter.into())).collect())
+}
+
+/// The solution that LURD text gives, or why it is none.
+pub(crate) fn replay_lurd(level: &Level, text: &str) -> Result<Solution, String> {
+    let directions = parse_lurd(text).map_err(|error| error.to_string())?;
+    replay(level, directions).map_err(|error| error.to_string())
 }

@@ -31,9 +31,11 @@ pub(crate) mod text;
 mod write;
 mod xsb;
 
+pub(crate) use answer::write_steps;
 pub use answer::{Answer, AnswerError, parse_answer, write_answer};
 pub use entry::{Entry, Format, StoredSolution};
 pub use error::{InvalidLevel, ReadError};
+pub(crate) use lurd::replay_lurd;
 pub use lurd::{LurdError, parse_lurd};
 pub use reader::{Reader, parse, read_one};
 pub use write::{write_judge, write_sok};

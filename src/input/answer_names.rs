@@ -4,12 +4,13 @@
 //! Names are settled before any file is read, so each file reserves one of either kind. Where two
 //! would clash, even on a file system that ignores case, one of them gets a longer name.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::collections::HashMap;
 
 use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::InputFile;
+use super::{InputFile, portable::portable};
 use crate::format::Format;
 
 /// The names of one input file, where they are not the usual ones.
@@ -26,7 +27,7 @@ impl AnswerNames {
         if format == Format::Judge && number == 1 {
             return self.single.as_deref().map_or_else(|| usual_single(name), String::from);
         }
-        format!("{}/{number}.out", self.folder.as_deref().unwrap_or(&shortened(name)))
+        format!("{}/{number}.out", self.folder.as_deref().unwrap_or(&portable(name)))
     }
 }
 
@@ -35,7 +36,7 @@ pub(super) fn assign(files: &mut [InputFile]) {
     let mut taken = HashSet::default();
     let mut rivals = HashMap::<u64, u32>::new();
     for file in files.iter() {
-        let name = shortened(&file.name);
+        let name = portable(&file.name);
         taken.extend(name.rmatch_indices('/').map(|(at, _)| key(&name[..at])));
         if !has_extension(&name, "out") {
             *rivals.entry(key(&usual_single(&file.name))).or_default() += 1;
@@ -45,7 +46,7 @@ pub(super) fn assign(files: &mut [InputFile]) {
         if usual.is_some_and(|usual| taken.insert(key(usual))) {
             return None;
         }
-        let name = shortened(name);
+        let name = portable(name);
         let numbered = (2..).map(|number| format!("{name}~{number}{ending}"));
         let mut choices = [format!("{name}{ending}")].into_iter().chain(numbered);
         choices.find(|choice| taken.insert(key(choice))).map(String::into_boxed_str)
@@ -59,13 +60,17 @@ pub(super) fn assign(files: &mut [InputFile]) {
         }
     }
     for file in files {
-        file.answers.folder = claim(Some(&shortened(&file.name)), &file.name, "");
+        file.answers.folder = claim(Some(&portable(&file.name)), &file.name, "");
     }
 }
 
 /// Stands in for a name, to save memory. A collision costs no more than a longer name.
 fn key(name: &str) -> u64 {
-    xxh3_64(name.to_lowercase().as_bytes())
+    if name.is_ascii() {
+        return xxh3_64(name.to_ascii_lowercase().as_bytes());
+    }
+    // To macOS, an accented letter is the same whether it is one character or two.
+    xxh3_64(name.nfd().collect::<String>().to_uppercase().to_lowercase().as_bytes())
 }
 
 fn split_extension(name: &str) -> (&str, &str) {
@@ -79,23 +84,7 @@ fn has_extension(name: &str, extension: &str) -> bool {
 }
 
 fn usual_single(name: &str) -> String {
-    format!("{}.out", shortened(split_extension(name).0))
-}
-
-/// `name` with every part short enough to take an ending within the 255 bytes of a file name.
-fn shortened(name: &str) -> Cow<'_, str> {
-    const MOST: usize = 240;
-    if name.len() <= MOST {
-        return name.into();
-    }
-    let cut = |part: &str| match part.len() {
-        ..=MOST => part.to_owned(),
-        _ => {
-            let start = &part[..part.floor_char_boundary(MOST - 17)];
-            format!("{start}~{:016x}", xxh3_64(part.as_bytes()))
-        }
-    };
-    name.split('/').map(cut).collect::<Vec<_>>().join("/").into()
+    format!("{}.out", portable(split_extension(name).0))
 }
 
 #[cfg(test)]
@@ -132,6 +121,13 @@ mod tests {
     fn a_file_never_stands_where_a_folder_must() {
         assert_eq!(answers(&["b.in", "b.out/c.in"], Format::Judge), ["b.in.out", "b.out/c.out"]);
         assert_eq!(answers(&["b.in", "b.out"], Format::Xsb)[1], "b.out~2/1.out");
+    }
+
+    #[test]
+    fn names_that_another_system_would_confuse_stay_apart() {
+        let names = ["a%3Ab.in", "a:b.in", "e\u{301}.in", "\u{e9}.in"];
+        let wanted = ["a%3Ab.out", "a%3Ab.in.out", "e\u{301}.out", "\u{e9}.in.out"];
+        assert_eq!(answers(&names, Format::Judge), wanted);
     }
 
     #[test]

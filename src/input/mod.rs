@@ -2,6 +2,7 @@
 
 mod answer_names;
 mod file;
+mod portable;
 mod walk;
 
 pub use file::{InputFile, Origin};

@@ -29,8 +29,8 @@ pub(crate) struct RunFolder {
     path: PathBuf,
     /// Where the new run grows.
     pub draft: PathBuf,
-    /// The finished run that it holds.
-    pub finished: Option<Manifest>,
+    /// The run whose report it holds: a finished one, or a partial merge.
+    pub published: Option<Manifest>,
     /// Whether the draft was begun by this process, rather than resumed.
     pub is_fresh: bool,
     cancel: Cancel,
@@ -54,7 +54,7 @@ impl RunFolder {
             is_new,
             path: path.into(),
             draft: path.join(DRAFT_FOLDER),
-            finished: None,
+            published: None,
             is_fresh: false,
             cancel: cancel.clone(),
         };
@@ -69,7 +69,7 @@ impl RunFolder {
         if manifest.is_none() && exists(&folder.draft) {
             return Err(FolderError::Foreign(folder.draft));
         }
-        folder.finished = manifest.filter(|manifest| manifest.finished);
+        folder.published = manifest.filter(Manifest::has_report);
         folder.check_ownership(other_files)?;
         Ok(folder)
     }
@@ -93,11 +93,11 @@ impl RunFolder {
     }
 
     fn check_ownership(&self, other_files: &[String]) -> Result<(), FolderError> {
-        let owned = self.finished.as_ref().map_or(&[][..], |run| &run.other_files);
+        let owned = self.published.as_ref().map_or(&[][..], |run| &run.other_files);
         let (report, answers) = (self.path.join(REPORT_FILE), self.path.join(ANSWERS_FOLDER));
         let is_our_report = || {
             let has_our_columns = |rows: ReportReader| rows.has_column("fingerprint");
-            self.finished.is_some() && ReportReader::open(&report).is_ok_and(has_our_columns)
+            self.published.is_some() && ReportReader::open(&report).is_ok_and(has_our_columns)
         };
         let foreign = if exists(&report) && !is_our_report() {
             Some(report)
@@ -106,7 +106,7 @@ impl RunFolder {
         } else {
             // Among our own answers, only what could pass for one is in the way.
             let matters = |path: &Path| {
-                self.finished.is_none() || path.extension().is_some_and(|ending| ending == "out")
+                self.published.is_none() || path.extension().is_some_and(|ending| ending == "out")
             };
             answers::find_unlisted(&self.path, &self.cancel, matters)?
         };
@@ -119,7 +119,7 @@ impl RunFolder {
     /// Starts an empty draft in place of any other. It counts as a run once it has been
     /// [`describe`](Self::describe)d.
     pub fn begin(&mut self, manifest: &Manifest) -> Result<(), FolderError> {
-        if self.finished.is_none() {
+        if self.published.is_none() {
             replace(&self.path.join(MANIFEST_FILE), manifest, false)?;
         }
         self.remove_draft()?;
@@ -131,7 +131,7 @@ impl RunFolder {
     pub fn describe(&self, manifest: &Manifest, durable: bool) -> Result<(), FolderError> {
         if durable {
             sync(&self.journal())?;
-            if self.finished.is_none() {
+            if self.published.is_none() {
                 sync(&self.path.join(MANIFEST_FILE))?;
             }
         }
@@ -141,7 +141,7 @@ impl RunFolder {
     /// Removes every trace of a draft.
     pub fn abandon(mut self) -> Result<(), FolderError> {
         self.remove_draft()?;
-        if self.finished.is_none() {
+        if self.published.is_none() {
             remove(&self.path.join(MANIFEST_FILE))?;
         }
         drop(self.lock);
@@ -172,7 +172,7 @@ impl RunFolder {
         };
         if exists(&self.draft.join(REPORT_FILE)) {
             answers::sweep(&self.path, &self.cancel, |_, listed| listed)?;
-            let old = load(self.path.join(MANIFEST_FILE))?.filter(|old| old.finished);
+            let old = load(self.path.join(MANIFEST_FILE))?.filter(Manifest::has_report);
             for name in old.iter().flat_map(plain_other_files) {
                 remove(&self.path.join(name))?;
             }
@@ -200,6 +200,40 @@ impl RunFolder {
         answers::sweep(&self.draft, &self.cancel, |_, _| true)?;
         unless_cancelled(&self.cancel)?;
         fs::remove_dir_all(&self.draft).writing(&self.draft)
+    }
+}
+
+/// The latest run in a folder, as someone who only reads sees it.
+pub(crate) struct Latest {
+    pub manifest: Manifest,
+    pub rows: Rows,
+}
+
+/// Where the rows of a run are.
+pub(crate) enum Rows {
+    Report(PathBuf),
+    Journal(PathBuf),
+    /// It was stopped before its first.
+    Nowhere,
+}
+
+impl Latest {
+    pub fn of(folder: &Path) -> Result<Self, ManifestError> {
+        let (manifest, draft) = (Manifest::load(folder)?, folder.join(DRAFT_FOLDER));
+        // A draft that is sealed may be half moved up, but it keeps its journal to the last.
+        for name in [MANIFEST_FILE, SEAL_FILE] {
+            match Manifest::load_file(draft.join(name)) {
+                Err(ManifestError::Missing(_)) => {}
+                found => {
+                    let mut manifest = found?;
+                    manifest.finished = false;
+                    return Ok(Self { manifest, rows: Rows::Journal(draft.join(JOURNAL_FILE)) });
+                }
+            }
+        }
+        let report = folder.join(REPORT_FILE);
+        let rows = if manifest.has_report() { Rows::Report(report) } else { Rows::Nowhere };
+        Ok(Self { manifest, rows })
     }
 }
 

@@ -4,6 +4,7 @@
 //! to, and a row that fails its checksum counts as never written.
 
 use std::{
+    collections::BTreeMap,
     fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
@@ -100,6 +101,21 @@ impl Recall {
         Ok(Self { rows, cells, index, length })
     }
 
+    /// Writes a new journal at `path` with those of `rows` that are worth keeping, and reads it.
+    pub fn create(
+        path: &Path,
+        cancel: &Cancel,
+        rows: impl Iterator<Item = Record>,
+    ) -> Result<Self, FolderError> {
+        let (mut journal, mut encoder) = (Journal::open(path, 0)?, Encoder::new());
+        for record in rows.filter(is_worth_keeping) {
+            unless_cancelled(cancel)?;
+            journal.append(encoder.encode(&record))?;
+        }
+        journal.flush()?;
+        Self::load(path, cancel, |_| {})
+    }
+
     /// Where the next row belongs.
     pub fn length(&self) -> u64 {
         self.length
@@ -115,10 +131,29 @@ impl Recall {
         let key = key(wanted);
         let end = self.index.partition_point(|entry| entry.0 <= key);
         let &(_, offset) = self.index[..end].last().filter(|entry| entry.0 == key)?;
+        self.row_at(offset).filter(|found| identity(found) == identity(wanted))
+    }
+
+    /// The latest row for each file and number, in the order of a report.
+    pub fn in_order(mut self) -> impl Iterator<Item = Record> {
+        let mut offsets: Vec<_> = self.index.iter().map(|&(_, offset)| offset).collect();
+        offsets.sort_unstable();
+        let mut files = BTreeMap::<String, BTreeMap<u64, u64>>::new();
+        for offset in offsets {
+            if let Some(record) = self.row_at(offset) {
+                let level = record.order().1;
+                files.entry(record.file).or_default().insert(level, offset);
+            }
+        }
+        let offsets = files.into_values().flat_map(BTreeMap::into_values);
+        offsets.filter_map(move |offset| self.row_at(offset))
+    }
+
+    fn row_at(&mut self, offset: u64) -> Option<Record> {
         // Rows are mostly asked for in the order they stand in, and then this costs nothing.
         self.rows.seek(csv::Position::new().set_byte(offset).clone()).ok()?;
         self.rows.read_byte_record(&mut self.cells).ok()?;
-        row::decode(&self.cells).filter(|found| identity(found) == identity(wanted))
+        row::decode(&self.cells)
     }
 }
 

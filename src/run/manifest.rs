@@ -1,13 +1,16 @@
 //! `run.json`: what a run folder holds, and how it was made.
 
 use std::{
-    fs, io,
+    fs, io, iter,
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{MANIFEST_FILE, STDIN_FILE, Settings, Totals, names::name_to_path};
+use super::{
+    MANIFEST_FILE, STDIN_FILE, Settings, Totals,
+    names::{absolute, common_ancestor, name_to_path, path_to_name},
+};
 
 const PROGRAM: &str = "sokobatch";
 
@@ -23,6 +26,9 @@ pub struct Manifest {
     pub program_version: String,
     /// Whether every level has its row in `report.csv`.
     pub finished: bool,
+    /// Whether the run, though unfinished, has a report: that of a merge of only some shards.
+    #[serde(default)]
+    pub(crate) partial: bool,
     /// When the run began, in RFC 3339 form and UTC.
     pub started: String,
     /// Where the levels came from.
@@ -51,6 +57,38 @@ pub struct Inputs {
     pub paths: Vec<String>,
     /// The `file` of the levels from standard input, of which the run folder keeps a copy.
     pub stdin: Option<String>,
+    /// In a finished shard: what all the shards together hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) census: Option<Census>,
+}
+
+/// The levels of a whole run. Shards with the same census were dealt from the same levels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Census {
+    pub levels: u64,
+    /// A hash of each level's file, number, title and board.
+    pub digest: String,
+}
+
+impl Inputs {
+    /// Records where the root is. It and the run folder must be absolute.
+    pub(crate) fn set_root(&mut self, root: &Path, run: &Path) {
+        let shared = common_ancestor(root, run);
+        self.root = path_to_name(root);
+        // A relative path by way of the top of the file system would move with nothing.
+        self.root_from_run = shared.parent().and_then(|_| {
+            let up = run.strip_prefix(shared).ok()?.iter().map(|_| "..".as_ref());
+            let path: PathBuf = up.chain(root.strip_prefix(shared).ok()?).collect();
+            Some(path_to_name(&path))
+        });
+    }
+
+    /// Where the root may be now, given the run folder's present path: as recorded, or moved along.
+    pub(crate) fn roots(&self, run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let moved = self.root_from_run.as_ref().map(|root| name_to_path(run, root));
+        iter::once(name_to_path(Path::new(""), &self.root))
+            .chain(moved.and_then(|root| absolute(&root).ok()))
+    }
 }
 
 /// The machine of a run, and how much of it the run could use.
@@ -109,6 +147,7 @@ impl Manifest {
             program: PROGRAM.into(),
             program_version: env!("CARGO_PKG_VERSION").into(),
             finished: false,
+            partial: false,
             started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
             inputs,
             settings,
@@ -148,6 +187,11 @@ impl Manifest {
         }
     }
 
+    /// Whether the folder has a report and answers that this manifest describes.
+    pub(crate) fn has_report(&self) -> bool {
+        self.finished || self.partial
+    }
+
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a manifest has only text for keys") + "\n"
     }
@@ -155,15 +199,11 @@ impl Manifest {
     /// Where to read the `file` of a row again, given the run folder's present path. Check what is
     /// found there by fingerprint.
     pub fn locate(&self, run: impl AsRef<Path>, file: &str) -> PathBuf {
-        let Inputs { root, root_from_run, stdin, .. } = &self.inputs;
-        if stdin.as_deref() == Some(file) {
+        if self.inputs.stdin.as_deref() == Some(file) {
             return run.as_ref().join(STDIN_FILE);
         }
-        let recorded = name_to_path(&name_to_path(Path::new(""), root), file);
-        if recorded.exists() {
-            return recorded;
-        }
-        let moved = root_from_run.iter().map(|root| name_to_path(run.as_ref(), root));
-        moved.map(|root| name_to_path(&root, file)).find(|path| path.exists()).unwrap_or(recorded)
+        let mut places: Vec<_> =
+            self.inputs.roots(run.as_ref()).map(|root| name_to_path(&root, file)).collect();
+        places.swap_remove(places.iter().position(|path| path.exists()).unwrap_or(0))
     }
 }

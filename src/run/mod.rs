@@ -13,15 +13,18 @@ mod read;
 mod record;
 pub(crate) mod row;
 mod settings;
+mod shard;
 mod totals;
 
 pub use error::FolderError;
 pub(crate) use error::{Writing, unless_cancelled};
 pub use level_list::{LevelList, LevelListError};
+pub(crate) use manifest::Census;
 pub use manifest::{Inputs, Machine, Manifest, ManifestError};
 pub use read::{ReportError, ReportReader};
 pub use record::{Record, Status};
 pub use settings::Settings;
+pub use shard::{Shard, ShardError};
 pub use totals::Totals;
 
 /// The name of the report in a run folder.

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::LevelList;
+use super::{LevelList, Shard};
 use crate::Objective;
 
 /// The options of a run, as given. The default is that of `sokobatch solve`.
@@ -12,6 +12,8 @@ use crate::Objective;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
+    /// Start from the solutions stored in the level files, and never return a longer one.
+    pub optimize: bool,
     /// What to minimise.
     #[serde(with = "objective_name")]
     pub objective: Objective,
@@ -29,6 +31,8 @@ pub struct Settings {
     pub memory_limit: Option<u64>,
     /// The levels to take from each file. `None` is all.
     pub levels: Option<LevelList>,
+    /// The part of those levels to take.
+    pub shard: Shard,
     /// Write the report only, and no file for each level.
     pub no_answers: bool,
     /// Threads, in all. `None` is one for each core.
@@ -38,6 +42,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            optimize: false,
             objective: Objective::default(),
             proven_only: false,
             require_push: false,
@@ -45,6 +50,7 @@ impl Default for Settings {
             node_limit: None,
             memory_limit: None,
             levels: None,
+            shard: Shard::default(),
             no_answers: false,
             jobs: None,
         }
@@ -60,7 +66,7 @@ impl Settings {
 
     /// The option and value of each setting that decides what a report says. Rows made under
     /// different values do not belong in one report.
-    fn decisive(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn decisive(&self) -> Vec<(&'static str, String)> {
         fn or(value: Option<impl ToString>, absent: &str) -> String {
             value.map_or_else(|| absent.into(), |value| value.to_string())
         }
@@ -71,6 +77,7 @@ impl Settings {
             _ => bytes.to_string(),
         };
         vec![
+            ("the command", if self.optimize { "optimize" } else { "solve" }.into()),
             ("--objective", self.objective.to_string()),
             ("--proven-only", switch(self.proven_only)),
             ("--require-push", switch(self.require_push)),
@@ -78,6 +85,7 @@ impl Settings {
             ("--node-limit", or(self.node_limit, "none")),
             ("--memory-limit", or(self.memory_limit.map(size), "the default")),
             ("--levels", or(self.levels.as_ref(), "all")),
+            ("--shard", self.shard.to_string()),
         ]
     }
 }

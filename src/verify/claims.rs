@@ -1,19 +1,12 @@
 //! Pairs the levels under some paths with the rows that a run has for them.
 
-use std::{
-    collections::HashSet,
-    iter,
-    path::{Path, PathBuf},
-};
+use std::{collections::HashSet, iter, path::Path};
 
 use super::{inputs::levels_of, request::VerifyError};
 use crate::{
     format::{Entry, ReadError},
     input::{InputFile, Origin, Walk},
-    run::{
-        LevelList, Manifest, Record, ReportError, ReportReader, Settings,
-        names::{name_to_path, path_to_name},
-    },
+    run::{LevelList, Manifest, Record, ReportError, ReportReader, Settings, names::path_to_name},
 };
 
 type Rows = Box<dyn Iterator<Item = Result<Record, ReportError>> + Send>;
@@ -36,6 +29,8 @@ pub(super) struct Run<'a> {
     /// The report's files that the walk has, or should have.
     in_scope: HashSet<String>,
     sorted: bool,
+    /// Whether the walk is all of the run's, so that it shows which levels fall to which shard.
+    same_paths: bool,
 }
 
 impl<'a> Run<'a> {
@@ -56,7 +51,7 @@ impl<'a> Run<'a> {
         }
 
         // The paths may be part of the run's, or the same ones in another place.
-        let recorded = manifest.iter().flat_map(|manifest| roots(manifest, path));
+        let recorded = manifest.iter().flat_map(|manifest| manifest.inputs.roots(path));
         let guessed = walk.root.ancestors().map(Path::to_owned);
         let name_in = |root: &Path, file: &InputFile| match file.path.strip_prefix(root) {
             _ if file.origin == Origin::Stdin => file.name.clone(),
@@ -65,6 +60,7 @@ impl<'a> Run<'a> {
         };
         let root = (recorded.chain(guessed))
             .find(|root| walk.files.iter().any(|file| names.contains(&name_in(root, file))))
+            .or_else(|| names.is_empty().then(|| walk.root.clone()))
             .ok_or_else(|| VerifyError::OtherLevels(path.into()))?;
         let mut files: Vec<_> = walk.files.iter().map(|it| (name_in(&root, it), it)).collect();
         files.sort_by(|a, b| a.0.cmp(&b.0));
@@ -74,8 +70,10 @@ impl<'a> Run<'a> {
         names.retain(|name| {
             is_walked(name) || walk.paths.iter().any(|path| root.join(name).starts_with(path))
         });
+        let same_paths = root == walk.root
+            && manifest.as_ref().is_some_and(|run| run.inputs.paths == walk.path_names());
         let settings = manifest.map(|manifest| manifest.settings);
-        Ok(Self { path, settings, same_answer_names, files, in_scope: names, sorted })
+        Ok(Self { path, settings, same_answer_names, files, in_scope: names, sorted, same_paths })
     }
 
     /// The folder that the `answer` column is relative to, if answer files are to be checked.
@@ -103,11 +101,17 @@ impl<'a> Run<'a> {
         let has = |list: Option<&LevelList>, level: Option<u64>| {
             list.zip(level).is_none_or(|(list, level)| list.contains(level))
         };
+        let shard = self.settings.as_ref().map(|settings| settings.shard).unwrap_or_default();
+        // A level's shard depends on all the levels before it, wanted or not.
+        let to_read = if shard.is_whole() { wanted.or(asked) } else { asked };
+        let number = |item: &Result<Entry, _>| item.as_ref().ok().map(|entry| entry.number);
         let mut levels = (self.files.iter())
             .flat_map(move |(name, file)| {
-                levels_of(file, wanted.or(asked)).map(move |item| (name.as_str(), *file, item))
+                levels_of(file, to_read).map(move |item| (name.as_str(), *file, item))
             })
-            .filter(move |(.., item)| has(asked, item.as_ref().ok().map(|entry| entry.number)))
+            .filter(move |(.., item)| has(asked, number(item)))
+            .zip((0..).map(move |row| shard.is_whole() || self.same_paths && shard.has(row)))
+            .filter(move |((.., item), _)| has(wanted, number(item)))
             .peekable();
         let is_wanted = move |row: &Record| {
             self.in_scope.contains(&row.file)
@@ -117,24 +121,23 @@ impl<'a> Run<'a> {
             self.rows()?.filter(move |row| row.as_ref().map_or(true, is_wanted)).peekable();
 
         Ok(iter::from_fn(move || {
-            let level_key = levels.peek().map(|(name, _, item)| {
-                (*name, item.as_ref().map_or(u64::MAX, |entry| entry.number))
-            });
-            let (take_level, take_row) = match (level_key, rows.peek()) {
-                (None, None) => return None,
-                (Some(level), Some(Ok(row))) => (level <= row.order(), row.order() <= level),
-                (Some(_), None) => (true, false),
-                _ => (false, true),
-            };
-            let level = levels.next_if(|_| take_level).map(|(_, file, item)| (file, item));
-            Some(rows.next_if(|_| take_row).transpose().map(|row| Pair { level, row }))
+            loop {
+                let place = levels
+                    .peek()
+                    .map(|((name, _, item), _)| (*name, number(item).unwrap_or(u64::MAX)));
+                let (take_level, take_row) = match (place, rows.peek()) {
+                    (None, None) => return None,
+                    (Some(level), Some(Ok(row))) => (level <= row.order(), row.order() <= level),
+                    (Some(_), None) => (true, false),
+                    _ => (false, true),
+                };
+                let (level, is_due) = levels.next_if(|_| take_level).unzip();
+                if take_row || is_due == Some(true) {
+                    let level = level.map(|(_, file, item)| (file, item));
+                    let row = rows.next_if(|_| take_row).transpose();
+                    return Some(row.map(|row| Pair { level, row }));
+                }
+            }
         }))
     }
-}
-
-/// Where the run's `file` column may be relative to.
-fn roots(manifest: &Manifest, run: &Path) -> impl Iterator<Item = PathBuf> {
-    let moved = manifest.inputs.root_from_run.as_ref().map(|root| name_to_path(run, root));
-    iter::once(name_to_path(Path::new(""), &manifest.inputs.root))
-        .chain(moved.and_then(|root| root.canonicalize().ok()))
 }

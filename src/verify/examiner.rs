@@ -125,11 +125,11 @@ fn compare(
 }
 
 fn gave_up(outcome: &Outcome) -> String {
-    let limit = match &outcome.verdict {
-        Verdict::GaveUp(Limit::Time) => "the time limit",
-        Verdict::GaveUp(Limit::Nodes) => "the node limit",
-        Verdict::GaveUp(Limit::Memory | Limit::SharedMemory) => "the memory limit",
-        Verdict::Faulty(_) => "a fault in sokobatch",
+    let limit = match outcome.stopped_by {
+        _ if matches!(outcome.verdict, Verdict::Faulty(_)) => "a fault in sokobatch",
+        Some(Limit::Time) => "the time limit",
+        Some(Limit::Nodes) => "the node limit",
+        Some(Limit::Memory | Limit::SharedMemory) => "the memory limit",
         _ => "a limit",
     };
     let bound = outcome.lower_bound.filter(|&bound| bound > 0);

@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     Level, Solution,
-    format::parse_lurd,
-    replay,
+    format::replay_lurd,
     run::{ANSWERS_FOLDER, Record, Status},
 };
 
@@ -67,8 +66,7 @@ fn solution_of(level: &Level, row: &Record) -> Result<Option<Solution>, Mark> {
         };
     }
     let wrong = |why: String| Mark::wrong(why).about("the report's solution");
-    let directions = parse_lurd(&row.solution).map_err(|error| wrong(error.to_string()))?;
-    let solution = replay(level, directions).map_err(|error| wrong(error.to_string()))?;
+    let solution = replay_lurd(level, &row.solution).map_err(wrong)?;
     let (moves, pushes) = solution.length();
     for (column, said, real) in [("moves", row.moves, moves), ("pushes", row.pushes, pushes)] {
         if let Some(said) = said.filter(|&said| said != real) {

@@ -19,7 +19,6 @@ use crate::{
     Level,
     format::{Entry, ReadError, StoredSolution},
     input::InputFile,
-    replay,
     run::{ANSWERS_FOLDER, MANIFEST_FILE},
 };
 
@@ -122,8 +121,7 @@ fn mark_stored(
     stored: &StoredSolution,
     examiner: Option<&mut Examiner<'_>>,
 ) -> Mark {
-    let directions = stored.directions().map_err(Mark::wrong);
-    let solution = directions.and_then(|steps| replay(level, steps).map_err(Mark::wrong));
+    let solution = stored.replay(level).map_err(Mark::wrong);
     let mark = match (solution, examiner) {
         (Ok(solution), Some(examiner)) => examiner.settle(level, Some(&solution)),
         (Ok(solution), None) => Mark::valid(&solution),

@@ -1,6 +1,9 @@
 //! What the tests of the binary share. Include it with `#[path = "../common/mod.rs"] mod common;`.
 #![allow(dead_code)]
 
+pub mod background;
+pub mod runs;
+
 use std::{
     collections::BTreeMap,
     fs,
@@ -51,7 +54,7 @@ impl Sandbox {
     /// The binary with these blank-separated arguments, for a test that must spawn it.
     pub fn process(&self, arguments: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_sokobatch"));
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
+        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command.args(arguments.split_whitespace());
         command
     }
@@ -75,10 +78,32 @@ impl Sandbox {
         shell.assert()
     }
 
+    /// The script of the step of this name, in the workflow that a page of the manual prints.
+    #[cfg(unix)]
+    pub fn workflow_step(&self, page: &str, name: &str) -> Command {
+        let page = fs::read_to_string(in_repository(page)).unwrap();
+        let (_, rest) = page.split_once(&format!("- name: {name}\n")).unwrap();
+        let (_, script) = rest.split_once("run: |\n").unwrap();
+        let lines = script.lines().map_while(|line| line.strip_prefix("          "));
+        let folder = Path::new(env!("CARGO_BIN_EXE_sokobatch")).parent().unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", &lines.collect::<Vec<_>>().join("\n")]).current_dir(self.0.path());
+        shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        shell
+    }
+
     /// The rows of a CSV file.
     pub fn rows(&self, name: impl AsRef<Path>) -> Vec<Row> {
         let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
         reader.deserialize().map(Result::unwrap).collect()
+    }
+
+    /// Undoes [`rows`](Self::rows), but for the order of the columns.
+    pub fn write_rows(&self, name: impl AsRef<Path>, rows: &[Row]) {
+        let mut writer = csv::Writer::from_path(self.path(name)).unwrap();
+        writer.write_record(rows[0].keys()).unwrap();
+        rows.iter().for_each(|row| writer.write_record(row.values()).unwrap());
+        writer.flush().unwrap();
     }
 }
 

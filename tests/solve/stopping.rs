@@ -3,7 +3,7 @@
 use predicates::str::contains;
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::{common::*, resume::start, *};
+use crate::{common::*, *};
 
 /// Signals a run once it has three rows, and gives its exit status and messages.
 fn signal(sandbox: &Sandbox, arguments: &str, signal: Signal) -> (Option<i32>, String) {

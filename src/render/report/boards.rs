@@ -6,9 +6,8 @@ use foldhash::HashMap;
 
 use crate::{
     Fingerprint, Level, Solution,
-    format::{Reader, parse_lurd},
+    format::{Reader, replay_lurd},
     input::{Origin, WalkError, walk},
-    replay,
     run::{Manifest, Record, Status, names::name_to_path},
     units,
 };
@@ -100,10 +99,8 @@ impl Boards {
         };
         // Another solver's report may give lengths without the moves.
         let has_moves = !record.solution.is_empty() || record.moves == Some(0);
-        let replayed = (record.status.has_solution() && has_moves).then(|| {
-            let directions = parse_lurd(&record.solution).map_err(|error| error.to_string())?;
-            replay(&level, directions).map_err(|error| error.to_string())
-        });
+        let replayed = (record.status.has_solution() && has_moves)
+            .then(|| replay_lurd(&level, &record.solution));
         if let Some(Err(why)) = &replayed {
             if self.gaps.solutions == 0 {
                 self.gaps.first_solution = format!("{}: {why}", place());

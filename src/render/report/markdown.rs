@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     render::document::{self, Block, Tone, numbers, words},
-    run::Record,
+    run::{Record, Status},
     units::{self, or_empty},
 };
 
@@ -68,16 +68,29 @@ fn levels(records: &[Record]) -> Block {
         words("Status"),
         numbers("Moves"),
         numbers("Pushes"),
+        numbers("At least"),
         numbers("Time"),
         words("Solution or message"),
     ];
     let rows = records.iter().map(|record| {
-        let [level, moves, pushes] =
-            [record.level, record.moves, record.pushes].map(|n| or_empty(n, |n| n.to_string()));
+        // A proven solution is its own bound.
+        let bound = record.lower_bound.filter(|_| record.status != Status::Optimal);
+        let [level, moves, pushes, bound] = [record.level, record.moves, record.pushes, bound]
+            .map(|n| or_empty(n, |n| n.to_string()));
         let (file, title, status) =
             (record.file.clone(), record.title.clone(), record.status.to_string());
         let outcome = format!("{} {}", record.solution, record.message).trim().to_owned();
-        [file, level, title, status, moves, pushes, or_empty(record.time, units::duration), outcome]
+        [
+            file,
+            level,
+            title,
+            status,
+            moves,
+            pushes,
+            bound,
+            or_empty(record.time, units::duration),
+            outcome,
+        ]
     });
     Block::table(&columns, rows)
 }

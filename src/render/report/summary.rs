@@ -155,6 +155,8 @@ impl Summary {
                 settings.node_limit.map(|nodes| format!("{} nodes a level", units::count(nodes))),
             );
             parts.extend(settings.levels.as_ref().map(|list| format!("levels {list}")));
+            parts.extend((!settings.shard.is_whole()).then(|| format!("shard {}", settings.shard)));
+            parts.extend(settings.optimize.then(|| "from stored solutions".into()));
             let threads = units::counted(machine.threads, ("thread", "threads"));
             parts.push(if machine.cpu.is_empty() {
                 threads
@@ -170,8 +172,9 @@ impl Summary {
 
 /// What a reader of an unfinished run's report must know.
 pub(super) fn unfinished(manifest: Option<&Manifest>) -> Option<String> {
-    let text = "This run is unfinished: sokobatch solve --resume completes it.";
-    manifest.filter(|manifest| !manifest.finished).map(|_| text.into())
+    let settings = &manifest.filter(|manifest| !manifest.finished)?.settings;
+    let command = if settings.optimize { "optimize" } else { "solve" };
+    Some(format!("This run is unfinished: sokobatch {command} --resume completes it."))
 }
 
 /// What a status tells.

@@ -1,13 +1,16 @@
 //! Run folders of format version 1 must open in every later release. Never regenerate these.
 
+#[path = "../common/mod.rs"]
+mod common;
+
+use common::{runs::*, *};
 use predicates::str::contains;
 use sokobatch::run::{Manifest, ReportReader, Status};
 
-use crate::{common::*, *};
-
 fn fixture() -> Sandbox {
     let sandbox = Sandbox::new();
-    for (name, content) in tree(&sandbox, in_repository("tests/solve/version-1").to_str().unwrap())
+    for (name, content) in
+        tree(&sandbox, in_repository("tests/version_1/fixture").to_str().unwrap())
     {
         sandbox.write(name, content);
     }

@@ -1,0 +1,68 @@
+//! What to try next after a run.
+
+use std::{path::Path, time::Duration};
+
+use bytesize::ByteSize;
+use sokobatch::{
+    batch::Summary,
+    internal::{
+        for_terminal,
+        units::{counted, duration, levels},
+    },
+    run::{Manifest, Status},
+};
+
+use super::resume::quoted;
+
+/// A line about each limit that struck, and about the solutions that lack a proof.
+pub fn about_results(manifest: &Manifest, out: &Path) -> Vec<String> {
+    let Manifest { totals, settings, machine, .. } = manifest;
+    let out = for_terminal(&quoted(&out.to_string_lossy())).into_owned();
+    let mut lines = Vec::new();
+    let mut about = |status, what: String| {
+        if totals.count(status) > 0 {
+            lines.push(format!("{} {what}.", levels(totals.count(status))));
+        }
+    };
+    if let Some(limit) = settings.time_limit {
+        let longer = Duration::from_secs(limit.as_secs_f64().ceil() as u64).saturating_mul(6);
+        let longer = humantime::format_duration(longer).to_string().replace(' ', "");
+        let limit = duration(limit);
+        let what = format!("ran out of time at {limit}: try -t {longer}, or -t 0 for no limit");
+        about(Status::Timeout, what);
+    }
+    if let Some(limit) = settings.node_limit {
+        let more = limit.saturating_mul(10);
+        about(Status::NodeLimit, format!("reached the node limit: try --node-limit {more}"));
+    }
+    let memory = ByteSize(machine.memory_limit_bytes);
+    about(Status::MemoryLimit, format!("needed more than {memory}: try a larger --memory-limit"));
+    about(Status::Error, "met a fault in sokobatch itself: please report it with the level".into());
+    if !lines.is_empty() && totals.answered() > 0 {
+        lines.push(format!("Add --retry {out} to keep the answers and search only the rest."));
+    }
+    if totals.count(Status::Solved) > 0 {
+        let unproven = counted(totals.count(Status::Solved), ("solution is", "solutions are"));
+        lines.push(format!(
+            "{unproven} not proven best. To work on: sokobatch optimize --retry {out} -o {out}"
+        ));
+    }
+    lines
+}
+
+/// A line if the memory limit was lowered, and one if it kept threads idle.
+pub fn about_memory(summary: &Summary) -> Vec<String> {
+    let Manifest { totals, settings, machine, .. } = &summary.manifest;
+    let (memory, mut lines) = (ByteSize(machine.memory_limit_bytes), Vec::new());
+    if settings.memory_limit.is_some_and(|asked| asked > machine.memory_limit_bytes) {
+        lines
+            .push(format!("The memory limit was lowered to {memory}, the most that is safe here."));
+    }
+    if summary.workers < machine.threads && totals.levels > summary.workers as u64 {
+        lines.push(format!(
+            "{memory} has room for {} at a time: raise --memory-limit to use every thread.",
+            levels(summary.workers)
+        ));
+    }
+    lines
+}

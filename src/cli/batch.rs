@@ -1,0 +1,122 @@
+//! The options that `solve` and `optimize` share, and the batch that they ask for.
+
+use std::path::{Path, PathBuf};
+
+use sokobatch::{
+    Objective,
+    batch::{Batch, IfUnfinished},
+    run::{LevelList, Manifest, Settings, Shard},
+};
+
+use super::{
+    Failure, baseline::BaselineArgs, limits::Limits, report::HtmlArgs, values::objective_parser,
+};
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct BatchArgs {
+    /// Level files and folders; - is standard input [default: levels]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// The run folder; a finished run in it is replaced
+    #[arg(short, long, value_name = "DIR", default_value = "results/latest")]
+    pub out: PathBuf,
+
+    /// What to minimise; of two measures, the second breaks ties [default: moves]
+    #[arg(long, value_parser = objective_parser())]
+    objective: Option<Objective>,
+
+    /// Spend all the time on the proof; no fallback to an unproven solution
+    #[arg(long)]
+    proven_only: bool,
+
+    /// For a level that starts solved, find the best solution with at least one push
+    #[arg(long)]
+    require_push: bool,
+
+    /// Level numbers within each file: 1-10,42,100- [default: all]
+    #[arg(long, value_name = "LIST")]
+    levels: Option<LevelList>,
+
+    /// The K-th of N equal parts of the levels, from 1; `merge` joins them [default: 1/1]
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+
+    /// Carry over the answers of this run, and search only the other levels
+    ///
+    /// PATH, --objective, --require-push, --levels and --shard default to those of the run. The
+    /// limits do not. With `optimize`, --proven-only or another objective, a solution that is not
+    /// proven best is searched again, as the one to beat.
+    #[arg(long, value_name = "RUN")]
+    retry: Option<PathBuf>,
+
+    /// Continue the run in the run folder, solving only what it lacks
+    #[arg(long, conflicts_with = "force")]
+    resume: bool,
+
+    /// Discard an unfinished run in the run folder
+    #[arg(long)]
+    force: bool,
+
+    /// The report only, no file per level
+    #[arg(long)]
+    no_answers: bool,
+
+    /// No progress bar or summary
+    #[arg(short, long)]
+    pub quiet: bool,
+
+    #[command(flatten)]
+    pub html: HtmlArgs,
+
+    #[command(flatten)]
+    limits: Limits,
+
+    #[command(flatten)]
+    pub baseline: BaselineArgs,
+}
+
+impl BatchArgs {
+    pub fn batch(&self, optimize: bool) -> Result<Batch, Failure> {
+        // The batch says what is wrong with a run that cannot be read.
+        let retried = self.retry.as_deref().and_then(|run| Some((run, Manifest::load(run).ok()?)));
+        let paths = match &retried {
+            _ if !self.paths.is_empty() => self.paths.clone(),
+            Some((run, manifest)) => paths_of(run, manifest)?,
+            None => vec!["levels".into()],
+        };
+        let earlier = retried.map_or_else(Settings::default, |(_, manifest)| manifest.settings);
+
+        let mut batch = Batch::new(paths, &self.out);
+        let settings = &mut batch.settings;
+        *settings = self.limits.settings();
+        settings.optimize = optimize;
+        settings.objective = self.objective.unwrap_or(earlier.objective);
+        settings.proven_only = self.proven_only;
+        settings.require_push = self.require_push || earlier.require_push;
+        settings.levels = self.levels.clone().or(earlier.levels);
+        settings.shard = self.shard.unwrap_or(earlier.shard);
+        settings.no_answers = self.no_answers;
+        batch.if_unfinished = match (self.resume, self.force) {
+            (true, _) => IfUnfinished::Resume,
+            (_, true) => IfUnfinished::Discard,
+            _ => IfUnfinished::Refuse,
+        };
+        batch.retry.clone_from(&self.retry);
+        batch.other_files = self.html.files();
+        Ok(batch)
+    }
+}
+
+/// Where the inputs of a run are now.
+fn paths_of(run: &Path, manifest: &Manifest) -> Result<Vec<PathBuf>, Failure> {
+    if let Some(name) = &manifest.inputs.stdin {
+        return Err(Failure::new(format!(
+            "{} read standard input: name its paths again, with - for the content of {}",
+            run.display(),
+            manifest.locate(run, name).display()
+        )));
+    }
+    Ok(manifest.inputs.paths.iter().map(|name| manifest.locate(run, name)).collect())
+}
