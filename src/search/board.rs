@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{bits::Bits, layout::Layout};
-use crate::Level;
+use crate::{Level, Solution};
 
 /// The search from the start, which pushes. An index into every per-way array.
 pub(super) const FORWARD: usize = 0;
@@ -97,10 +97,46 @@ impl<const W: usize> Floor<W> {
         }
     }
 
+    /// As [`Self::flood`], but it stops once it has all of `wanted`. Adds its steps to `work`.
+    #[inline(always)]
+    pub fn flood_to(
+        &self,
+        seeds: Bits<W>,
+        free: Bits<W>,
+        wanted: Bits<W>,
+        work: &mut u64,
+    ) -> Bits<W> {
+        let (mut reach, mut turns) = (seeds, 0);
+        while !wanted.within(reach) {
+            let once = reach | self.around(reach) & free;
+            reach = once | self.around(once) & free;
+            turns += 1;
+            if reach == once {
+                break;
+            }
+        }
+        *work += turns / 2;
+        reach
+    }
+
     /// Where a player on `square` can walk among `boxes`.
     #[inline]
     pub fn reach(&self, square: usize, boxes: Bits<W>) -> Bits<W> {
         self.flood(Bits::one(square), self.squares - boxes)
+    }
+
+    /// The squares on which a box would part its `free` neighbours, but for a long way round.
+    #[inline(always)]
+    pub fn bottlenecks(&self, free: Bits<W>) -> Bits<W> {
+        let open = [self.step(free, 1), self.step(free, 0), self.step(free, 3), self.step(free, 2)];
+        let (mut once, mut twice) = (Bits::EMPTY, Bits::EMPTY);
+        // Going round a square, count the runs of free neighbours by where they begin.
+        for (previous, side) in [(0, 2), (2, 1), (1, 3), (3, 0)] {
+            let begins = open[side] - (open[previous] & self.shift(open[side], previous ^ 1));
+            twice |= once & begins;
+            once |= begins;
+        }
+        twice & free
     }
 
     /// The steps of the shortest walk between two squares, or `usize::MAX`.
@@ -260,6 +296,18 @@ impl<const W: usize> Board<W> {
             self.floor.movable(way, direction, self.allowed[way][direction], boxes, squares)
         };
         [one(0), one(1), one(2), one(3)]
+    }
+
+    /// The pushes of a `solution`.
+    pub fn pushes(&self, solution: &Solution) -> Vec<Shove> {
+        let (mut player, mut pushes) = (self.player, Vec::new());
+        for step in solution.steps() {
+            let direction =
+                (0..4).find(|&it| self.layout.direction(it) == step.direction).unwrap_or(0);
+            player = self.floor.ahead(player, direction, 1);
+            pushes.extend(step.push.then(|| Shove::new(player, direction)));
+        }
+        pushes
     }
 
     /// The directions of a solution that makes `pushes` with the shortest walks between them.

@@ -17,7 +17,7 @@ impl Costs {
         const FIRST: u64 = 1 << 32;
         let (walk, push, unit) = match objective {
             Objective::Moves => (1, 1, 1),
-            Objective::Pushes => (0, 1, 1),
+            Objective::Pushes | Objective::Any => (0, 1, 1),
             Objective::MovesPushes => (FIRST, FIRST + 1, FIRST),
             Objective::PushesMoves => (1, FIRST + 1, FIRST),
         };

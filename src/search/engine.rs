@@ -28,6 +28,8 @@ pub(super) struct Facts<'a, const W: usize> {
     pub lower: u64,
     /// The cost of the best solution known, or `u64::MAX`.
     pub upper: u64,
+    /// Its pushes.
+    pub best: Vec<Shove>,
 }
 
 impl<'a, const W: usize> Facts<'a, W> {
@@ -51,16 +53,13 @@ impl<'a, const W: usize> Facts<'a, W> {
             hard: false,
             lower,
             upper,
+            best: Vec::new(),
         })
     }
-    /// Whether the best-first searches are to join in once the level is hard.
-    pub fn uses_best_first(&self) -> bool {
-        let [boxes, goals] = self.board.origin;
-        self.rules.best_first && self.costs.by_regions() && boxes != goals
-    }
 
-    pub fn uses_wave(&self) -> bool {
-        self.rules.wave || !self.uses_best_first()
+    /// What a solution that makes `pushes` costs, with the shortest walks.
+    pub fn cost(&self, pushes: &[Shove]) -> u64 {
+        self.costs.total(self.board.steps(pushes).len(), pushes.len())
     }
 
     /// The player's first square, and its images.

@@ -60,6 +60,17 @@ impl<const W: usize> Haul<W> {
         self.spread(at, [Bits::EMPTY; 4], enough, work)
     }
 
+    /// By direction, the squares at which the box on `from` can arrive going that way.
+    #[inline(always)]
+    pub fn arrivals(&self, from: usize, reach: Bits<W>, work: &mut u64) -> [Bits<W>; 4] {
+        let at = self.explore(from, reach, Bits::EMPTY, work);
+        let mut arrivals = self.open;
+        for (direction, squares) in arrivals.iter_mut().enumerate() {
+            *squares = self.floor.shift(*squares & at[self.direction(direction)], direction);
+        }
+        arrivals
+    }
+
     /// By side, where a box from any of `squares` can stand, with the player starting on any
     /// side. None of `needed` is missing.
     pub fn explore_all(&self, squares: Bits<W>, needed: [Bits<W>; 4]) -> [Bits<W>; 4] {
@@ -71,6 +82,7 @@ impl<const W: usize> Haul<W> {
         )
     }
 
+    #[inline]
     fn spread(
         &self,
         mut at: [Bits<W>; 4],

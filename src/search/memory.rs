@@ -276,6 +276,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
         Some(item)
     }
 
+    #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
         let (items, mut kept) = (&mut **self, 0);
         for index in 0..items.len() {

@@ -18,11 +18,14 @@ pub enum Objective {
     MovesPushes,
     /// Fewest pushes, and among those solutions fewest steps.
     PushesMoves,
+    /// The first solution found, however long. Its lower bound is in steps.
+    Any,
 }
 
 impl Objective {
     /// Every objective.
-    pub const ALL: &[Self] = &[Self::Moves, Self::Pushes, Self::MovesPushes, Self::PushesMoves];
+    pub const ALL: &[Self] =
+        &[Self::Moves, Self::Pushes, Self::MovesPushes, Self::PushesMoves, Self::Any];
 
     /// The name on the command line and in reports.
     pub const fn name(self) -> &'static str {
@@ -31,6 +34,7 @@ impl Objective {
             Self::Pushes => "pushes",
             Self::MovesPushes => "moves-pushes",
             Self::PushesMoves => "pushes-moves",
+            Self::Any => "any",
         }
     }
 
@@ -43,7 +47,7 @@ impl Objective {
     /// lower bound speaks of, and the second breaks ties.
     pub const fn cost(self, moves: u64, pushes: u64) -> (u64, u64) {
         match self {
-            Self::Moves => (moves, 0),
+            Self::Moves | Self::Any => (moves, 0),
             Self::Pushes => (pushes, 0),
             Self::MovesPushes => (moves, pushes),
             Self::PushesMoves => (pushes, moves),
@@ -73,11 +77,13 @@ pub struct Options {
     pub cancel: Cancel,
     /// Idle threads that the search may borrow. They change its speed and nothing else.
     pub spare_threads: SpareThreads,
-    /// Give up rather than return a solution that is not proven best.
+    /// Spend everything on the proof, and give up rather than return a solution that is not
+    /// proven best. Without effect on [`Objective::Any`].
     pub proven_only: bool,
     /// For a level that starts solved: look for the best solution with at least one push.
     pub require_push: bool,
     /// A solution to beat. It is returned if it is optimal, or if a limit strikes first.
-    /// One that does not solve this level is ignored.
+    /// One that does not solve this level is ignored. Unless [`Self::proven_only`] is set, the
+    /// search also shortens it step by step.
     pub known_solution: Option<Solution>,
 }

@@ -20,6 +20,8 @@ pub(super) struct Rules {
     pub best_first: bool,
     /// Nodes after which a level counts as hard, and gets the costlier techniques.
     pub easy_nodes: u64,
+    /// Nodes for the proof alone, before a search for any solution joins in.
+    pub exact_nodes: u64,
 }
 
 impl Default for Rules {
@@ -38,6 +40,7 @@ impl Default for Rules {
             wave: true,
             best_first: true,
             easy_nodes: 30_000,
+            exact_nodes: 200_000,
         }
     }
 }

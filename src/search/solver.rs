@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    Limit, Options, Outcome, Proof, Verdict,
+    Limit, Objective, Options, Outcome, Proof, Verdict,
     board::Board,
     bound::potential::Potential,
     costs::Costs,
@@ -57,9 +57,7 @@ impl Solver {
             options,
             costs,
             rules: self.rules,
-            upper: known
-                .as_ref()
-                .map_or(u64::MAX, |known| costs.total(known.moves(), known.pushes())),
+            known: known.as_ref(),
             memory: &account,
             clock: Clock::start(options, &account),
         };
@@ -68,6 +66,10 @@ impl Solver {
         let found = tally.steps.map(|steps| replay(level, steps)).transpose();
         let (verdict, lower_bound) = match (found.map(|found| found.or(known)), end) {
             (Err(error), _) => (Verdict::Faulty(error), None),
+            (Ok(Some(best)), _) if options.objective == Objective::Any => {
+                let lower = tally.lower.min(best.pushes() as u64);
+                (Verdict::Solved(best), Some(lower))
+            }
             (Ok(Some(best)), Ok(_)) => {
                 let measure = first_measure(costs, &best);
                 (Verdict::Optimal(best), Some(measure))
@@ -101,8 +103,8 @@ struct Job<'a> {
     options: &'a Options,
     costs: Costs,
     rules: Rules,
-    /// The cost of the solution given, or `u64::MAX`.
-    upper: u64,
+    /// The solution to beat.
+    known: Option<&'a Solution>,
     memory: Memory<'a>,
     clock: Clock<'a>,
 }
@@ -133,6 +135,9 @@ impl Job<'_> {
                 return Ok(Proof::Exhausted);
             }
         }
+        if self.known.is_some() && self.options.objective == Objective::Any {
+            return Ok(Proof::Exhausted);
+        }
         let layout = Layout::of(self.level);
         match layout.area().div_ceil(64) {
             _ if !self.rules.bitboards => self.on_lists(tally),
@@ -146,12 +151,17 @@ impl Job<'_> {
         }
     }
 
+    /// The cost of the solution to beat, or `u64::MAX`.
+    fn upper(&self) -> u64 {
+        self.known.map_or(u64::MAX, |known| self.costs.total(known.moves(), known.pushes()))
+    }
+
     fn on_bitboards<const W: usize>(
         &self,
         layout: Layout,
         tally: &mut Tally,
     ) -> Result<Proof, Limit> {
-        let Self { rules, upper, memory, clock, .. } = *self;
+        let Self { rules, memory, clock, .. } = *self;
         let mut board = Board::<W>::new(self.level, layout);
         if rules.dead_squares
             && let Err(proof) = remove_dead_squares(&mut board)
@@ -162,7 +172,8 @@ impl Job<'_> {
             if rules.potential { Potential::new(&board, &clock)? } else { Some(Potential::FLAT) };
         let Some(potential) = potential else { return Ok(Proof::NoMatching) };
         let mut facts = Facts::new(board, potential, self.options.objective, rules, memory)?;
-        (facts.upper, tally.lower) = (upper, facts.lower);
+        (facts.upper, tally.lower) = (self.upper(), facts.lower);
+        facts.best = self.known.map(|known| facts.board.pushes(known)).unwrap_or_default();
         schedule::run(&mut facts, self.options, memory, clock, tally).map(|()| Proof::Exhausted)
     }
 
@@ -172,7 +183,7 @@ impl Job<'_> {
             Err(proof) => return Ok(proof),
         };
         let mut meter = Meter::new(self.clock, self.options.node_limit.unwrap_or(u64::MAX));
-        let steps = search.run(self.upper, &mut meter);
+        let steps = search.run(self.upper(), &mut meter);
         (tally.nodes, tally.lower) = (meter.used(), search.lower);
         tally.steps = steps?;
         Ok(Proof::Exhausted)

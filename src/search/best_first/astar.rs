@@ -5,7 +5,7 @@
 //! within the proven lower bound, those with the fewest departures go first. Nothing is dropped,
 //! so the search stays complete.
 
-use super::{Guide, packing::Packing, states::States};
+use super::{Guide, packing::Packing};
 use crate::search::{
     Limit,
     bits::Bits,
@@ -18,6 +18,7 @@ use crate::search::{
     memory::Memory,
     meter::Meter,
     pi_corral,
+    states::States,
 };
 
 /// What taking a push off the queue costs, and what expanding its position costs, in nodes.
@@ -147,7 +148,7 @@ impl<'a, const W: usize> Astar<'a, W> {
             )?;
             position = next;
         }
-        let pushes = self.pushes(facts, position.number);
+        let pushes = self.states.path(&facts.board, FORWARD, position.number);
         self.best = pushes.len() as u32;
         self.solution = Some((self.best.into(), pushes));
         Ok(())
@@ -264,29 +265,6 @@ impl<'a, const W: usize> Astar<'a, W> {
 
     fn total(&self, layer: usize) -> u32 {
         self.guide.waste.least + 2 * layer as u32
-    }
-
-    /// The pushes that lead to position `number`.
-    fn pushes(&self, facts: &Facts<W>, mut number: u32) -> Vec<Shove> {
-        let (board, mut pushes) = (&facts.board, Vec::new());
-        while self.states.get(number).data.parent != 0 {
-            let after = self.states.get(number);
-            number = after.data.parent;
-            let before = self.states.get(number);
-            let (from, to) =
-                ((before.boxes - after.boxes).first(), (after.boxes - before.boxes).first());
-            let haul = Haul::new(
-                &board.floor,
-                FORWARD,
-                &board.allowed[FORWARD],
-                before.boxes & after.boxes,
-            );
-            let route =
-                haul.route(from, { before.data.reach }.first(), to, { after.data.reach }.first());
-            pushes.extend(route.into_iter().rev());
-        }
-        pushes.reverse();
-        pushes
     }
 }
 

@@ -9,7 +9,6 @@
 mod astar;
 mod packing;
 mod relaxed;
-mod states;
 
 pub(super) use astar::Astar;
 pub(super) use relaxed::Relaxed;

@@ -4,7 +4,7 @@
 //! Taking a box away never adds to what the others must waste, so the least waste that clears
 //! this level is a bound for the real one, whichever boxes vanish and when.
 
-use super::{Guide, states::States};
+use super::Guide;
 use crate::search::{
     Limit,
     bits::Bits,
@@ -16,6 +16,7 @@ use crate::search::{
     memory::Memory,
     meter::Meter,
     pi_corral,
+    states::States,
 };
 
 /// What taking a push off the queue costs, and what expanding its position costs, in nodes.

@@ -3,14 +3,18 @@
 //! A corral is floor that the player is shut out of. The learner keeps just the boxes around one
 //! and tries to get the player in. If that small search runs out of positions, and has never had
 //! all its boxes on targets, the group is dead. It is then cut down to the boxes that matter.
+//!
+//! A dead corral stays, and a harmless one soon goes. So a group gets a search only once it has
+//! come up several times, and a longer one if it keeps coming up.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::{Pattern, Sample};
 use crate::search::{
     Limit,
     bits::Bits,
     board::{FORWARD, shoves},
+    cpu,
     engine::{Engine, Facts, Progress},
     meter::Meter,
     pi_corral,
@@ -18,139 +22,203 @@ use crate::search::{
 
 /// What expanding one position costs, in nodes.
 const WORK: u64 = 10;
-/// The most positions in one search.
-const POSITIONS: u64 = 200;
-/// Groups whose search was in vain are remembered up to this many bytes, then forgotten.
-const TRIED_BYTES: usize = 1 << 19;
+/// A group is searched when it has come up this often, and again at every fourfold.
+const SIGHTINGS: u64 = 4;
+/// The positions that a search may expand for each sighting, and in all.
+const POSITIONS: u64 = 8;
+const MOST_POSITIONS: u64 = 2048;
+/// Groups are remembered up to this many bytes, then forgotten.
+const KNOWN_BYTES: usize = 1 << 20;
+const PI: u64 = 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Finding {
+    Dead,
+    Harmless,
+    /// Undecided, with the number of sightings.
+    Open(u32),
+}
+
+/// The boxes around a corral.
+#[derive(Clone, Copy)]
+struct Group<const W: usize> {
+    way: usize,
+    boxes: Bits<W>,
+    corral: Bits<W>,
+    /// Some of the squares that the player has.
+    player: Bits<W>,
+}
 
 #[derive(Default)]
 pub(in crate::search) struct CorralLearner<const W: usize> {
     samples: Vec<Sample<W>>,
-    /// Hashes of groups tried. A collision only costs a deadlock.
-    tried: HashSet<u64>,
+    /// By hash of the group. No pattern rests on this.
+    known: HashMap<u64, Finding>,
     seen: HashMap<Bits<W>, Bits<W>>,
-    open: Vec<(Bits<W>, usize)>,
+    /// Box sets, each with some of the squares that the player has.
+    open: Vec<(Bits<W>, Bits<W>)>,
     found: Vec<Pattern<W>>,
 }
 
 impl<const W: usize> CorralLearner<W> {
-    fn study(
+    /// Learns what it can from a position, and says whether it seems dead. That answer may rest
+    /// on a hash, so it is for searches that prove nothing.
+    pub fn study(
         &mut self,
         facts: &Facts<W>,
-        sample: Sample<W>,
+        way: usize,
+        boxes: Bits<W>,
+        reach: Bits<W>,
         meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        let Sample { way, boxes, shove } = sample;
+    ) -> Result<bool, Limit> {
         let (board, floor) = (&facts.board, &facts.board.floor);
-        let player = floor.after(way, shove);
-        let reach = floor.reach(player, boxes);
         meter.spend(WORK)?;
         let mut shut = floor.squares - boxes - reach;
-        let known = |found: &Pattern<W>| {
-            found.way == way && found.boxes.within(boxes) && found.player.has(player)
-        };
-        if shut.is_empty()
-            || self.found.iter().any(known)
-            || facts.deadlocks.holds_pattern(board, way, boxes, reach)
-        {
-            return Ok(());
+        if shut.is_empty() {
+            return Ok(false);
+        }
+        if facts.deadlocks.holds_pattern(board, way, boxes, reach) {
+            return Ok(true);
         }
         while shut.any() {
-            // Corrals that touch through boxes are one.
+            // Corrals that touch through boxes are tried each by itself, and then as one.
             let cluster = floor.flood(Bits::one(shut.first()), floor.squares - reach);
-            let whole = cluster - boxes;
-            shut -= whole;
-            let mut rest = whole;
-            let mut candidates = Vec::new();
+            let whole =
+                Group { way, boxes: cluster & boxes, corral: cluster - boxes, player: reach };
+            shut -= cluster;
+            let mut rest = whole.corral;
             while rest.any() {
                 let corral = floor.flood(Bits::one(rest.first()), rest);
                 rest -= corral;
                 let near = floor.around(corral) & boxes;
-                candidates.push((near | floor.around(near) & boxes, corral));
+                let boxes = near | floor.around(near) & boxes;
+                let part = (boxes, corral) != (whole.boxes, whole.corral);
+                if part && self.sight(facts, Group { boxes, corral, ..whole }, meter)? {
+                    return Ok(true);
+                }
             }
-            candidates.push((cluster & boxes, whole));
-            for (group, corral) in candidates {
-                let key = group.mixed()
-                    ^ corral.mixed().rotate_left(17)
-                    ^ (floor.reach(player, group).first() * 2 + way) as u64;
-                if group.within(board.targets(way)) || !self.tried.insert(key) {
-                    continue;
-                }
-
-                if self.is_dead(facts, way, group, player, corral, meter)? {
-                    let mut boxes = group;
-                    for square in group {
-                        let fewer = boxes - Bits::one(square);
-                        if self.is_dead(facts, way, fewer, player, corral, meter)? {
-                            boxes = fewer;
-                        }
-                    }
-                    self.found.push(Pattern { way, boxes, player: floor.reach(player, boxes) });
-                    return Ok(());
-                }
+            if self.sight(facts, whole, meter)? {
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
-    /// Whether `group` is proven dead. Gives up once the player has been in all of `corral`.
-    fn is_dead(
+    /// Counts a sighting of `group`, searches it if that is due, and says whether it is dead.
+    fn sight(
         &mut self,
         facts: &Facts<W>,
-        way: usize,
-        group: Bits<W>,
-        player: usize,
-        corral: Bits<W>,
+        mut group: Group<W>,
         meter: &mut Meter,
     ) -> Result<bool, Limit> {
-        let (board, floor) = (&facts.board, &facts.board.floor);
-        // A box that gets this far from the corral is taken off the board.
-        let near = group | corral | floor.around(group | corral);
-        self.seen.clear();
-        self.open.clear();
-        self.open.push((group, player));
-        let mut budget = POSITIONS;
-        let mut next = 0;
-        while let Some(&(boxes, player)) = self.open.get(next) {
-            next += 1;
-            let seen = self.seen.entry(boxes).or_insert(Bits::EMPTY);
-            if seen.has(player) {
-                continue;
-            }
-            let reach = floor.reach(player, boxes);
-            *seen |= reach;
-            meter.spend(WORK)?;
-            budget -= 1;
-            if budget == 0
-                || boxes.within(board.targets(way))
-                || corral.within(reach | boxes) && corral.meets(reach)
-            {
-                return Ok(false);
-            }
-            let mut movable = board.movable(way, boxes, reach);
-            if way == FORWARD {
-                movable = pi_corral::restrict(board, boxes, reach, movable, false);
-            }
-            for shove in shoves(movable) {
-                let child = floor.toggle(boxes, shove);
-                if !facts.deadlocks.kills_part(board, way, shove, child) {
-                    self.open.push((child & near, floor.after(way, shove)));
-                }
+        let floor = &facts.board.floor;
+        if group.boxes.within(facts.board.targets(group.way)) {
+            return Ok(false);
+        }
+        if self.known.len() * 32 > KNOWN_BYTES {
+            self.known.clear();
+        }
+        meter.spend(WORK / 4)?;
+        group.player = floor.flood(group.player, floor.squares - group.boxes);
+        let key = group.boxes.mixed()
+            ^ group.corral.mixed().rotate_left(17)
+            ^ (group.player.first() * 2 + group.way) as u64;
+        let finding = self.known.entry(key).or_insert(Finding::Open(0));
+        let Finding::Open(sightings) = finding else { return Ok(*finding == Finding::Dead) };
+        *sightings += 1;
+        let sightings = u64::from(*sightings);
+        if sightings < SIGHTINGS || 4_u64.pow(sightings.ilog(4)) != sightings {
+            return Ok(false);
+        }
+        let budget = (POSITIONS * sightings).min(MOST_POSITIONS);
+        let verdict = self.search(facts, group, budget, meter)?;
+        if verdict != Some(Finding::Dead) {
+            let last_try = (budget == MOST_POSITIONS).then_some(Finding::Harmless);
+            self.known.extend(verdict.or(last_try).map(|finding| (key, finding)));
+            return Ok(false);
+        }
+        self.known.insert(key, Finding::Dead);
+        for square in group.boxes {
+            let fewer = Group { boxes: group.boxes - Bits::one(square), ..group };
+            if self.search(facts, fewer, budget, meter)? == Some(Finding::Dead) {
+                group = fewer;
             }
         }
+        let player = floor.flood(group.player, floor.squares - group.boxes);
+        self.found.push(Pattern { way: group.way, boxes: group.boxes, player });
         Ok(true)
+    }
+
+    /// Tries to get the player into all of the corral. `None` if `budget` positions do not tell.
+    fn search(
+        &mut self,
+        facts: &Facts<W>,
+        group: Group<W>,
+        budget: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Finding>, Limit> {
+        self.seen.clear();
+        self.open.clear();
+        self.open.push((group.boxes, group.player));
+        let mut left = budget;
+        let finding = cpu::fastest(
+            facts.rules.vectors,
+            #[inline(always)]
+            || self.exhaust(facts, &group, &mut left),
+        );
+        meter.spend(WORK * (budget - left)).map(|()| finding)
+    }
+
+    #[inline(always)]
+    fn exhaust(&mut self, facts: &Facts<W>, group: &Group<W>, left: &mut u64) -> Option<Finding> {
+        let (board, floor, &Group { way, corral, .. }) = (&facts.board, &facts.board.floor, group);
+        // A box that gets this far from the corral is taken off the board.
+        let near = group.boxes | corral | floor.around(group.boxes | corral);
+        while let Some((boxes, player)) = self.open.pop() {
+            let seen = self.seen.entry(boxes).or_insert(Bits::EMPTY);
+            if seen.meets(player) {
+                continue;
+            }
+            let reach = floor.flood(player, floor.squares - boxes);
+            *seen |= reach;
+            *left = left.checked_sub(1)?;
+            if boxes.within(board.targets(way))
+                || corral.within(reach | boxes) && corral.meets(reach)
+            {
+                return Some(Finding::Harmless);
+            }
+            let mut movable = board.movable(way, boxes, reach);
+            if way == FORWARD && PI > 0 {
+                movable = pi_corral::restrict(board, boxes, reach, movable, false);
+            }
+            let (first, narrow) = (self.open.len(), floor.bottlenecks(reach));
+            for shove in shoves(movable) {
+                let child = floor.toggle(boxes, shove);
+                if facts.deadlocks.kills_part(board, way, shove, child) {
+                    continue;
+                }
+                if !child.within(near) {
+                    // Without that box the position is no harder, so it stands for all children.
+                    self.open.truncate(first);
+                    self.open.push((child & near, reach));
+                    break;
+                }
+                // Unless the box may have cut the old region, this saves most of a flood.
+                let kept = (reach - child).only_if(!narrow.has(floor.target(shove)));
+                self.open.push((child, kept | Bits::one(floor.after(way, shove))));
+            }
+        }
+        Some(Finding::Dead)
     }
 }
 
 impl<const W: usize> Engine<W> for CorralLearner<W> {
     fn run(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
-        if self.tried.len() * 16 > TRIED_BYTES {
-            self.tried.clear();
-        }
+        let floor = &facts.board.floor;
         while meter.left() > 0
-            && let Some(sample) = self.samples.pop()
+            && let Some(Sample { way, boxes, shove }) = self.samples.pop()
         {
-            self.study(facts, sample, meter)?;
+            self.study(facts, way, boxes, floor.reach(floor.after(way, shove), boxes), meter)?;
         }
         self.samples.clear();
         Ok(Progress::Paused)

@@ -15,13 +15,19 @@ pub fn rounds(quick: usize) -> usize {
 
 /// Every technique, from the first node on.
 pub fn eager() -> Rules {
-    Rules { easy_nodes: 1, ..Rules::default() }
+    Rules { easy_nodes: 1, exact_nodes: 1, ..Rules::default() }
 }
 
 /// The plain search, for which even the first node counts as hard.
 fn bare() -> Rules {
-    let off =
-        Rules { dead_squares: false, freeze: false, capacity: false, subsets: false, ..eager() };
+    let off = Rules {
+        exact_nodes: u64::MAX >> 8,
+        dead_squares: false,
+        freeze: false,
+        capacity: false,
+        subsets: false,
+        ..eager()
+    };
     Rules {
         corrals: false,
         pi_corrals: false,
@@ -44,6 +50,10 @@ fn check(level: &Level, objective: Objective, rules: &[Rules]) -> Option<bool> {
         let cost = match &outcome.verdict {
             Verdict::Optimal(solution) => {
                 Some(objective.cost(solution.moves() as u64, solution.pushes() as u64))
+            }
+            Verdict::Solved(_) if objective == Objective::Any => {
+                assert!(expected.is_some_and(|(least, _)| outcome.lower_bound <= Some(least)));
+                continue;
             }
             Verdict::Unsolvable(_) => None,
             other => panic!("{other:?} for {objective} with {rules:?} on\n{level}"),

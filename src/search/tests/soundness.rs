@@ -8,10 +8,10 @@ use super::{
     oracle::{eager, rounds},
 };
 use crate::{
-    Game, Level, Objective, Options, Solution, Solver, Verdict,
+    Objective, Options, Solver, Verdict,
     search::{
         best_first::Guide,
-        board::{BACKWARD, Board, FORWARD, Shove},
+        board::{BACKWARD, Board, FORWARD},
         bound::{
             distance::{Assignment, Distances},
             potential::Potential,
@@ -25,16 +25,6 @@ use crate::{
     },
 };
 
-fn pushes_of(level: &Level, layout: Layout, solution: &Solution) -> Vec<Shove> {
-    let mut game = Game::new(level);
-    let push = |direction| {
-        let pushed = game.step(direction).unwrap().push;
-        let index = (0..4).find(|&index| layout.direction(index) == direction).unwrap();
-        pushed.then(|| Shove::new(layout.square(game.player()), index))
-    };
-    solution.directions().filter_map(push).collect()
-}
-
 #[test]
 fn nothing_learnt_rules_out_a_position_of_a_solution() {
     let (mut random, mut patterns) = (Rng::with_seed(5), 0);
@@ -42,8 +32,10 @@ fn nothing_learnt_rules_out_a_position_of_a_solution() {
         let side = random.usize(6..=11);
         let boxes = random.usize(side..=2 * side - 4);
         let (level, solution) = level_with_solution(&mut random, side, boxes);
-        let (options, mut idle) =
-            (Options { node_limit: Some(150_000), ..Options::default() }, IdleBlocks::default());
+        let (options, mut idle) = (
+            Options { node_limit: Some(150_000), proven_only: true, ..Options::default() },
+            IdleBlocks::default(),
+        );
         let account = Account::new(&options.memory, &mut idle);
         let clock = Clock::start(&options, &account);
         let mut board = Board::<2>::new(&level, Layout::of(&level));
@@ -54,7 +46,7 @@ fn nothing_learnt_rules_out_a_position_of_a_solution() {
         patterns += facts.deadlocks.learnt();
 
         let Facts { board, deadlocks, potential, .. } = &facts;
-        let (floor, pushes) = (&board.floor, pushes_of(&level, board.layout, &solution));
+        let (floor, pushes) = (&board.floor, board.pushes(&solution));
         let distances = Distances::new(board, &account, &clock).unwrap();
         let (mut assignment, mut boxes, mut waste) =
             (Assignment::new(board), board.origin[FORWARD], 0);
@@ -100,6 +92,7 @@ fn the_best_first_searches_agree_with_the_wave() {
         let options = Options {
             objective: Objective::Pushes,
             node_limit: Some(300_000),
+            proven_only: true,
             ..Options::default()
         };
         let outcomes = [(true, false), (false, true), (true, true)].map(|(wave, best_first)| {

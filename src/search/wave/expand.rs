@@ -131,6 +131,7 @@ impl<const W: usize> Wave<'_, W> {
         };
         self.list_children(facts, rows)?;
         if facts.hard {
+            self.confine(facts, meter)?;
             self.prune(facts)?;
         }
         if self.scratch.children.len() > 0 {
@@ -262,7 +263,11 @@ impl<const W: usize> Wave<'_, W> {
         let (floor, allowed) = (board.floor, board.allowed[WAY]);
         let mut rows = [0; 4];
         // Reordering on both sides could leave them no path in common.
-        if WAY == FORWARD && facts.costs.by_regions() && facts.rules.pi_corrals {
+        if WAY == FORWARD
+            && facts.costs.by_regions()
+            && facts.rules.pi_corrals
+            && self.vicinity.is_none()
+        {
             for row in 0..count {
                 let (boxes, reach) = (chunk[BOXES][row], chunk[SQUARES][row]);
                 let movable = pi_corral::restrict(
@@ -321,6 +326,16 @@ impl<const W: usize> Wave<'_, W> {
             *len += count;
         }
         Ok(())
+    }
+
+    /// Drops the children that are outside the vicinity.
+    #[inline(always)]
+    fn confine(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
+        let (Some(vicinity), mut work) = (&self.vicinity, 0) else { return Ok(()) };
+        self.scratch
+            .children
+            .retain(|child| vicinity.holds(&facts.board.floor, child.boxes, &mut work));
+        meter.spend(work / 32)
     }
 
     /// Drops the dead children, keeps one for the learners, and turns each to its least image.

@@ -13,11 +13,13 @@ mod expand;
 mod queue;
 mod sweep;
 mod trail;
+mod vicinity;
 
 use bytemuck::{Pod, Zeroable};
 use expand::Scratch;
 use queue::{Front, Queue};
 use trail::{Meeting, Trail};
+pub(super) use vicinity::Vicinity;
 
 use super::{
     Limit,
@@ -60,6 +62,8 @@ pub(super) struct Wave<'a, const W: usize> {
     best: Option<(u64, Meeting)>,
     solution: Option<(u64, Vec<Shove>)>,
     samples: Vec<Sample<W>>,
+    /// If there is one, the search stays within it, and proves nothing of the level.
+    vicinity: Option<Vicinity<'a, W>>,
 }
 
 impl<'a, const W: usize> Wave<'a, W> {
@@ -87,7 +91,13 @@ impl<'a, const W: usize> Wave<'a, W> {
             best: None,
             solution: None,
             samples: Vec::new(),
+            vicinity: None,
         })
+    }
+
+    /// Keeps the search of a hard level to `vicinity`.
+    pub fn within(self, vicinity: Vicinity<'a, W>) -> Self {
+        Self { vicinity: Some(vicinity), ..self }
     }
 
     /// What any solution yet to be found costs at least, less the potential.

@@ -1,10 +1,12 @@
-//! The positions that a best-first search has reached: box sets with the player's region.
+//! The positions that a search over regions has reached: box sets with the player's region.
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::search::{
+use super::{
     Limit,
     bits::Bits,
+    board::{Board, Shove},
+    haul::Haul,
     memory::Memory,
     meter::Clock,
     table::{Node, Table},
@@ -35,7 +37,8 @@ impl<'a, const W: usize> States<'a, W> {
     }
 
     #[inline]
-    fn find(&self, boxes: Bits<W>, player: usize) -> u32 {
+    /// The number of a position, or 0.
+    pub fn find(&self, boxes: Bits<W>, player: usize) -> u32 {
         let mut number = self.0.find(boxes);
         while number != 0 && !{ self.get(number).data.reach }.has(player) {
             number = self.get(number).data.sibling;
@@ -74,5 +77,47 @@ impl<'a, const W: usize> States<'a, W> {
         let node = &mut batch.nodes[number as usize];
         node.data = State { reach, cost, parent, sibling: node.data.sibling };
         Ok(number)
+    }
+
+    /// Records a position so that it has a number and a path, but is never found.
+    pub fn add_unlisted(
+        &mut self,
+        boxes: Bits<W>,
+        reach: Bits<W>,
+        parent: u32,
+        clock: &Clock,
+    ) -> Result<u32, Limit> {
+        let mut batch = self.0.open(2, clock)?;
+        // Lookups find the first node of a box set, so there must be an earlier one.
+        batch.entry(boxes);
+        let number = batch.twin(boxes);
+        batch.nodes[number as usize].data = State { reach, cost: 0, parent, sibling: 0 };
+        Ok(number)
+    }
+
+    /// The shoves by which `way` gets to position `number`, one box at a time.
+    pub fn path(&self, board: &Board<W>, way: usize, mut number: u32) -> Vec<Shove> {
+        let mut shoves = Vec::new();
+        while self.get(number).data.parent != 0 {
+            let after = self.get(number);
+            number = after.data.parent;
+            let before = self.get(number);
+            let [player, end] = [before, after].map(|node| { node.data.reach }.first());
+            // If the boxes are the same, one has gone round to let the player by.
+            let moved = before.boxes - after.boxes;
+            let mut routes =
+                (if moved.any() { moved } else { before.boxes }).into_iter().map(|from| {
+                    let others = before.boxes - Bits::one(from);
+                    Haul::new(&board.floor, way, &board.allowed[way], others).route(
+                        from,
+                        player,
+                        (after.boxes - others).first(),
+                        end,
+                    )
+                });
+            shoves.extend(routes.find(|route| !route.is_empty()).into_iter().flatten().rev());
+        }
+        shoves.reverse();
+        shoves
     }
 }
