@@ -73,6 +73,7 @@ impl Tile {
 pub enum LevelError {
     /// A character that is none of `#@+$*.` or a space.
     #[error("{symbol:?} at {cell} is not a Sokoban symbol")]
+    #[non_exhaustive]
     Symbol {
         /// The character.
         symbol: char,
@@ -84,6 +85,7 @@ pub enum LevelError {
     NoPlayer,
     /// There is more than one `@` or `+`.
     #[error("there are {count} players; the second is at {second}")]
+    #[non_exhaustive]
     SeveralPlayers {
         /// How many there are.
         count: usize,
@@ -93,6 +95,7 @@ pub enum LevelError {
     /// Boxes and goals differ in number.
     #[error("{boxes} {} but {goals} {}: their numbers must be equal",
         if *.boxes == 1 { "box" } else { "boxes" }, if *.goals == 1 { "goal" } else { "goals" })]
+    #[non_exhaustive]
     Unbalanced {
         /// The number of boxes.
         boxes: usize,
@@ -101,12 +104,14 @@ pub enum LevelError {
     },
     /// The player can walk off the board.
     #[error("the wall has a gap: the player can walk off the board at {cell}")]
+    #[non_exhaustive]
     Open {
         /// The last cell before the void.
         cell: Cell,
     },
     /// A side is longer than [`Level::MAX_SIDE`].
     #[error("the board is {width} by {height} cells, over the limit of {} a side", Level::MAX_SIDE)]
+    #[non_exhaustive]
     TooLarge {
         /// Its width.
         width: usize,

@@ -10,6 +10,7 @@ use super::{Cell, Direction, Level, Solution, Step, Tile, level::draw};
 pub enum ReplayError {
     /// The player walks into a wall.
     #[error("step {step} walks into a wall at {cell}")]
+    #[non_exhaustive]
     IntoWall {
         /// Which step.
         step: usize,
@@ -18,6 +19,7 @@ pub enum ReplayError {
     },
     /// The player pushes a box into a wall.
     #[error("step {step} pushes a box into a wall at {cell}")]
+    #[non_exhaustive]
     BoxIntoWall {
         /// Which step.
         step: usize,
@@ -26,6 +28,7 @@ pub enum ReplayError {
     },
     /// The player pushes a box against another.
     #[error("step {step} pushes two boxes at once; the second is at {cell}")]
+    #[non_exhaustive]
     TwoBoxes {
         /// Which step.
         step: usize,
@@ -36,6 +39,7 @@ pub enum ReplayError {
     #[error(
         "after step {steps}, the last, boxes are left over: {boxes} off a goal, the first at {cell}"
     )]
+    #[non_exhaustive]
     BoxesLeft {
         /// How many steps were played.
         steps: usize,

@@ -25,6 +25,7 @@ use crate::{Objective, format::text::unguard_formula};
 pub enum ReportError {
     /// The file cannot be opened or read.
     #[error("cannot read {}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -33,12 +34,14 @@ pub enum ReportError {
     },
     /// The folder holds no `report.csv`.
     #[error("{} has no report.csv: it is not a run folder, or its run is unfinished", path.display())]
+    #[non_exhaustive]
     NoReport {
         /// The folder.
         path: PathBuf,
     },
     /// A line is not part of a report.
     #[error("{}, line {line}: {cause}", path.display())]
+    #[non_exhaustive]
     Malformed {
         /// The file.
         path: PathBuf,

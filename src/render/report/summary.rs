@@ -152,7 +152,9 @@ impl Summary {
                 settings.time_limit.map(|time| format!("{} a level", units::duration(time))),
             );
             parts.extend(
-                settings.node_limit.map(|nodes| format!("{} nodes a level", units::count(nodes))),
+                settings
+                    .node_limit
+                    .map(|nodes| format!("{} a level", units::counted(nodes, ("node", "nodes")))),
             );
             parts.extend(settings.levels.as_ref().map(|list| format!("levels {list}")));
             parts.extend((!settings.shard.is_whole()).then(|| format!("shard {}", settings.shard)));
