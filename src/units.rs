@@ -52,7 +52,7 @@ pub fn microseconds(time: u64) -> String {
     scaled(time, &[(1.0, " µs"), (1e3, " ms"), (1e6, " s")])
 }
 
-/// As [`microseconds`], but with minutes and hours for long times.
+/// `1.25 ms`, `10 s`, `2 min 5 s`, `2 h 1 min`.
 pub fn duration(time: Duration) -> String {
     match time.as_secs() {
         0..60 => microseconds(time.as_micros() as u64),

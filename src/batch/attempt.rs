@@ -91,6 +91,7 @@ impl Context {
             stored.clone().and_then(Result::ok),
             objective,
         );
+        let start = stored.map(|stored| known.clone().map_or(stored, Ok));
         let resumed = Earlier::find(self.recall.as_ref(), &record, level);
         let settled =
             retried.filter(|earlier| retry::settles(&earlier.record, options, self.optimize));
@@ -110,7 +111,7 @@ impl Context {
             (record.moves, record.pushes) = Some(solution.length()).unzip();
             record.solution = solution.to_lurd();
         }
-        let account = stored.map(|stored| stored::account(&stored, solution.as_ref(), objective));
+        let account = start.map(|start| stored::account(&start, solution.as_ref(), objective));
         let (gain, account) = account.unzip();
         for remark in account.iter().chain(warning).filter(|remark| !remark.is_empty()) {
             record.message += if record.message.is_empty() { "" } else { BEFORE_REMARK };

@@ -122,11 +122,11 @@ pub struct Summary {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Optimized {
-    /// The solution is better than the best stored one.
+    /// The solution is better than the best one that was stored, or that [`Batch::retry`] had.
     pub shortened: u64,
-    /// Nothing better than the best stored solution was found.
+    /// Nothing better was found.
     pub kept: u64,
-    /// No stored solution works.
+    /// There was no solution to start from.
     pub from_scratch: u64,
 }
 

@@ -44,7 +44,7 @@ pub(super) fn cost(solution: &Solution, objective: Objective) -> (u64, u64) {
     objective.cost(moves, pushes)
 }
 
-/// What `optimize` made of a level's stored solutions.
+/// What `optimize` made of the solution that it started from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gain {
     Shortened,
@@ -52,16 +52,16 @@ pub(super) enum Gain {
     FromScratch,
 }
 
-/// Tells what became of `stored`, also in words for the row's message.
+/// Tells what became of the solution at the `start`, also in words for the row's message.
 pub(super) fn account(
-    stored: &Result<Solution, String>,
+    start: &Result<Solution, String>,
     result: Option<&Solution>,
     objective: Objective,
 ) -> (Gain, String) {
-    match stored {
+    match start {
         Err(why) => (Gain::FromScratch, format!("{why}, so the search started from scratch")),
-        Ok(stored) if result.is_some_and(|it| cost(it, objective) < cost(stored, objective)) => {
-            (Gain::Shortened, format!("shortened from {}", units::length(stored.length())))
+        Ok(start) if result.is_some_and(|it| cost(it, objective) < cost(start, objective)) => {
+            (Gain::Shortened, format!("shortened from {}", units::length(start.length())))
         }
         Ok(_) => (Gain::Kept, String::new()),
     }

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     partial: bool,
 
-    /// Discard an unfinished run in the run folder
+    /// Discard an unfinished run in the run folder, or a finished one for a partial merge
     #[arg(long)]
     force: bool,
 

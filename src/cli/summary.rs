@@ -45,7 +45,7 @@ pub fn print(summary: &Summary, out: &Path, html: Option<&Path>) {
         ),
     );
     if manifest.settings.optimize {
-        text.section("Stored", [optimized(&summary.optimized)]);
+        text.section("Optimised", [optimized(&summary.optimized)]);
     }
     if summary.resumed > 0 {
         text.section("Resumed", [format!("{} kept from before", levels(summary.resumed))]);
@@ -107,7 +107,7 @@ fn optimized(&Optimized { shortened, kept, from_scratch, .. }: &Optimized) -> St
     let text = format!("{} shortened, {} unchanged", units::count(shortened), units::count(kept));
     match from_scratch {
         0 => text,
-        _ => format!("{text}; {} had no solution that works", levels(from_scratch)),
+        _ => format!("{text}; {} had no solution to start from", levels(from_scratch)),
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Merge {
     pub out: PathBuf,
     /// Take what there is, even if shards are missing or unfinished.
     pub partial: bool,
-    /// Discard an unfinished run in `out`.
+    /// Discard an unfinished run in `out`, and let a partial merge replace a finished one.
     pub force: bool,
     /// Files that the caller will add to the run folder.
     pub other_files: Vec<String>,
@@ -61,6 +61,9 @@ pub enum MergeError {
     /// The folder to write holds work that a merge would discard.
     #[error("{} holds an unfinished run: add --force to discard it", .0.display())]
     Unfinished(PathBuf),
+    /// The folder to write holds a whole run, and the merge would give only a part of one.
+    #[error("{} holds a finished run: add --force to replace it with a partial one", .0.display())]
+    Finished(PathBuf),
     /// A shard's report cannot be read, or is not as it was written.
     #[error(transparent)]
     Report(#[from] ReportError),
@@ -83,7 +86,7 @@ fn list(problems: &[Problem]) -> String {
 }
 
 impl Merge {
-    /// Checks the shards and joins them. On an error the output folder is as it was.
+    /// Checks the shards and joins them. On an error the output folder's report is as it was.
     pub fn run(&self) -> Result<Outcome, MergeError> {
         let (parts, problems) = survey::survey(&self.runs, &self.out);
         if parts.is_empty() || problems.iter().any(|it| !(self.partial && it.is_gap())) {
@@ -99,14 +102,17 @@ impl Merge {
         if !self.force && folder.unfinished()?.is_some() {
             return Err(MergeError::Unfinished(self.out.clone()));
         }
+        let is_whole = !problems.iter().any(Problem::loses_rows);
+        if !self.force && !is_whole && folder.published.as_ref().is_some_and(|run| run.finished) {
+            return Err(MergeError::Finished(self.out.clone()));
+        }
         folder.begin(&manifest)?;
         if let Err(error) = self.fill(&folder, &parts, stdin.as_deref(), &mut manifest) {
             // What is left of the draft harms no later merge, and the first error says more.
             let _ = folder.abandon();
             return Err(error);
         }
-        manifest.finished = !problems.iter().any(Problem::loses_rows);
-        manifest.partial = !manifest.finished;
+        (manifest.finished, manifest.partial) = (is_whole, !is_whole);
         folder.commit(&manifest, true)?;
         let census = parts.iter().find_map(|part| part.manifest.inputs.census.as_ref());
         let expected = census.map(|whole| whole.levels);

@@ -46,11 +46,14 @@ fn the_rows_of_a_shard_that_was_killed_are_taken_in_order() {
 }
 
 #[test]
-fn a_later_merge_replaces_a_partial_one() {
+fn a_whole_merge_replaces_a_partial_one_but_the_reverse_takes_force() {
     let sandbox = Sandbox::new();
     solve_shards(sandbox.write("levels/a.xsb", corridors(4)), 1..=2, 2, "");
     sandbox.run("merge parts/2 --partial -o run").code(1);
     sandbox.run("merge parts/1 parts/2 --partial -o run").code(0);
     assert_eq!(manifest(&sandbox, "run")["finished"], true);
     assert_eq!(files(&sandbox, "run/answers").len(), 4);
+    sandbox.run("merge parts/2 --partial -o run").code(2).stderr(contains("holds a finished run"));
+    sandbox.run("merge parts/2 --partial -o run --force").code(1);
+    assert_eq!(files(&sandbox, "run/answers"), ["a.xsb/2.out", "a.xsb/4.out"]);
 }

@@ -27,7 +27,7 @@ fn each_level_says_what_became_of_its_stored_solutions() {
         CORNERED.into(),
     ];
     let text = levels.join("\n");
-    let said = contains("1 shortened, 1 unchanged; 3 levels had no solution that works");
+    let said = contains("1 shortened, 1 unchanged; 3 levels had no solution to start from");
     sandbox.write("a.sok", &text).run("optimize a.sok -o run").code(0).stderr(said);
     let results = ["optimal 2", "optimal 1", "optimal 3", "optimal 4", "unsolvable "];
     assert_eq!(columns(&sandbox, "run", "status moves"), results);

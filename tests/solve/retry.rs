@@ -71,6 +71,7 @@ fn an_unproven_solution_is_an_answer_unless_a_better_one_is_asked_for() {
         sandbox.run(&format!("{command} --retry old -o new")).code(0);
         assert_eq!(columns(&sandbox, "new", "status moves"), [wanted], "{command}");
     }
+    assert_eq!(columns(&sandbox, "new", "message"), ["shortened from 22 moves and 4 pushes"]);
 }
 
 #[test]
