@@ -147,6 +147,9 @@ pub enum BatchError {
         .0.display()
     )]
     LevelsInRunFolder(PathBuf),
+    /// [`Settings::optimize`] is set, but the objective is [`Any`](crate::Objective::Any).
+    #[error("the objective any leaves nothing to optimize: choose moves, pushes or both")]
+    NothingToOptimize,
     /// The run to retry cannot be used.
     #[error(transparent)]
     Retry(#[from] RetryError),

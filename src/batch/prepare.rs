@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Batch, BatchError, IfUnfinished, retry};
 use crate::{
+    Objective,
     budget::Budget,
     format::ReadError,
     input::{InputFile, Origin, Walk, walk_until},
@@ -30,6 +31,9 @@ pub(super) struct Prepared {
 }
 
 pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
+    if batch.settings.optimize && batch.settings.objective == Objective::Any {
+        return Err(BatchError::NothingToOptimize);
+    }
     let walk = walk_until(&batch.paths, &batch.cancel)?;
     unless_cancelled(&batch.cancel)?;
     let out = absolute(&batch.out).map_err(|error| FolderError::Write(batch.out.clone(), error))?;

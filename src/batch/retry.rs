@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Batch;
 use crate::{
-    Level, Options,
+    Level, Objective, Options,
     input::Walk,
     run::{
         FolderError, Record, ReportError, ReportReader, Status, folder::RunFolder, journal::Recall,
@@ -100,6 +100,9 @@ pub(super) fn applies(earlier: &Record, level: &Level, options: &Options) -> boo
 pub(super) fn settles(earlier: &Record, options: &Options, optimize: bool) -> bool {
     match earlier.status {
         Status::Unsolvable => true,
+        Status::Solved if earlier.objective == Some(Objective::Any) => {
+            options.objective == Objective::Any
+        }
         _ if earlier.objective != Some(options.objective) => false,
         Status::Solved => !optimize && !options.proven_only,
         _ => true,

@@ -4,6 +4,7 @@ use std::{path::Path, time::Duration};
 
 use bytesize::ByteSize;
 use sokobatch::{
+    Objective,
     batch::Summary,
     internal::{
         for_terminal,
@@ -43,9 +44,13 @@ pub fn about_results(manifest: &Manifest, out: &Path) -> Vec<String> {
     }
     if totals.count(Status::Solved) > 0 {
         let unproven = counted(totals.count(Status::Solved), ("solution is", "solutions are"));
-        lines.push(format!(
-            "{unproven} not proven best. To work on: sokobatch optimize --retry {out} -o {out}"
-        ));
+        let (state, aim, objective) = match settings.objective {
+            Objective::Any => ("as first found", "shorten", " --objective moves"),
+            _ => ("not proven best", "shorten or prove", ""),
+        };
+        let them = if totals.count(Status::Solved) == 1 { "it" } else { "them" };
+        lines.push(format!("{unproven} {state}. To {aim} {them}:"));
+        lines.push(format!("  sokobatch optimize --retry {out} -o {out}{objective}"));
     }
     lines
 }

@@ -92,7 +92,8 @@ impl BatchArgs {
         let settings = &mut batch.settings;
         *settings = self.limits.settings();
         settings.optimize = optimize;
-        settings.objective = self.objective.unwrap_or(earlier.objective);
+        let inherited = Some(earlier.objective).filter(|&it| !optimize || it != Objective::Any);
+        settings.objective = self.objective.or(inherited).unwrap_or_default();
         settings.proven_only = self.proven_only;
         settings.require_push = self.require_push || earlier.require_push;
         settings.levels = self.levels.clone().or(earlier.levels);

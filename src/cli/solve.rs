@@ -20,6 +20,7 @@ const SOLVE_EXAMPLES: &str = "\
 Examples:
   sokobatch solve                                The folder levels, into results/latest
   sokobatch solve pack.xsb --levels 1-10 -t 1m   Ten levels, a minute for each
+  sokobatch solve pack.xsb --objective any       The most levels, however long the solutions
   sokobatch solve packs -o night --resume        Start a run, or continue it
   sokobatch solve --retry night -o night -t 10m  More time for the levels without an answer
   sokobatch solve packs --shard 2/8 -o parts/2   One machine's part of a run

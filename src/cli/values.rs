@@ -2,11 +2,21 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sokobatch::Objective;
 
 pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
-    PossibleValuesParser::new(Objective::ALL.iter().map(|objective| objective.name()))
+    let value = |&objective: &Objective| {
+        PossibleValue::new(objective.name()).help(match objective {
+            Objective::Moves => Some("Fewest steps, walked or pushed"),
+            Objective::Pushes => Some("Fewest pushes"),
+            Objective::MovesPushes => Some("Fewest steps, then fewest pushes"),
+            Objective::PushesMoves => Some("Fewest pushes, then fewest steps"),
+            Objective::Any => Some("Any solution, however long"),
+            _ => None,
+        })
+    };
+    PossibleValuesParser::new(Objective::ALL.iter().map(value))
         .try_map(|name| Objective::from_name(&name).ok_or("no such objective"))
 }
 

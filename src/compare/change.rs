@@ -213,6 +213,7 @@ fn claims<'a>(old: Side<'a>, new: Side<'a>) -> (Claim<'a>, Claim<'a>) {
             Some(Objective::Pushes) => &[Measure::Pushes],
             Some(Objective::PushesMoves) => &[Measure::Pushes, Measure::Moves],
             Some(Objective::MovesPushes) => &[Measure::Moves, Measure::Pushes],
+            Some(Objective::Any) => &[],
             _ => &[Measure::Moves],
         };
         Claim { run, side, measures }
@@ -257,7 +258,9 @@ impl Claim<'_> {
                 },
             );
         }
-        let (measure, bound) = (other.measures[0], other.side.lower_bound()?);
+        // The bound of a run that minimises nothing is in moves.
+        let measure = other.measures.first().copied().unwrap_or(Measure::Moves);
+        let bound = other.side.lower_bound()?;
         let ours = measure.of(self.side).filter(|&ours| ours < bound)?;
         Some(format!("{} in {us} beats the lower bound of {bound} in {them}", measure.amount(ours)))
     }

@@ -54,8 +54,19 @@ impl<'a> Examiner<'a> {
     pub fn settle(&mut self, level: &Level, claim: Option<&Solution>) -> Mark {
         let lacks_push = |solution: &Solution| self.options.require_push && solution.pushes() == 0;
         let pushless = claim.is_some_and(lacks_push);
-        self.options.known_solution = claim.filter(|_| !pushless).cloned();
-        let Some(outcome) = self.solve(level) else {
+        let (known, objective) = (claim.filter(|_| !pushless), self.options.objective);
+        if let (Some(solution), Objective::Any) = (known, objective) {
+            return Mark { grade: Grade::Right, ..Mark::valid(solution) };
+        }
+        // Any solution settles a claim that there is none. A claim to be best falls to any shorter
+        // solution, so a search that may end without a proof settles more than one that may not.
+        let options = Options {
+            objective: if claim.is_none() { Objective::Any } else { objective },
+            known_solution: known.cloned(),
+            proven_only: false,
+            ..self.options.clone()
+        };
+        let Some(outcome) = self.solve(level, &options) else {
             return Mark::new(Grade::Undecided, "the solver failed, which is a fault in sokobatch");
         };
         let (found, proven) = match &outcome.verdict {
@@ -75,14 +86,14 @@ impl<'a> Examiner<'a> {
             (Some(_), ..) if pushless && found != Some((0, 0)) => {
                 Mark::wrong("it pushes no box, and a push is required")
             }
-            (Some(length), ..) => compare(self.options.objective, length, found, &outcome),
+            (Some(length), ..) => compare(objective, length, found, &outcome),
         };
         Mark { length, best: found.filter(|_| proven), ..mark }
     }
 
     /// `None` if the solver panics, which must not cost the other levels their marks.
-    fn solve(&mut self, level: &Level) -> Option<Outcome> {
-        let Self { solver, options, turn } = self;
+    fn solve(&mut self, level: &Level, options: &Options) -> Option<Outcome> {
+        let Self { solver, turn, .. } = self;
         let mut attempt = || {
             let outcome = catch_unwind(AssertUnwindSafe(|| solver.solve(level, options)));
             outcome.inspect_err(|_| *solver = Solver::new()).ok()

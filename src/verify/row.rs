@@ -9,7 +9,7 @@ use super::{
     inputs::find_answer,
 };
 use crate::{
-    Level, Solution,
+    Level, Objective, Solution,
     format::replay_lurd,
     run::{ANSWERS_FOLDER, Record, Status},
 };
@@ -34,6 +34,8 @@ pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examine
 
     if row.status == Status::Invalid {
         return Mark::wrong("the report says invalid, but the level is playable");
+    } else if (row.status, row.objective) == (Status::Optimal, Some(Objective::Any)) {
+        return Mark::wrong("the report says optimal, but the objective any proves nothing best");
     } else if row.fingerprint.is_some_and(|fingerprint| fingerprint != level.fingerprint()) {
         return Mark::wrong("the board has changed since the run: the fingerprints differ");
     } else if !row.status.is_answered() {

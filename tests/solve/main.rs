@@ -1,5 +1,6 @@
 //! `sokobatch solve`, `optimize` and `judge`, from end to end.
 
+mod any;
 #[path = "../common/mod.rs"]
 mod common;
 mod folder;

@@ -82,7 +82,7 @@ fn write_plots(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         Series { name, dashed, times: rows.filter_map(|row| row.microseconds).collect() }
     };
     let mut lines = vec![line("with a solution", false, Status::has_solution)];
-    if summary.counts.of(Status::Solved) > 0 {
+    if summary.counts.of(Status::Solved) > 0 && summary.counts.of(Status::Optimal) > 0 {
         lines.push(line("proven optimal", true, |status| status == Status::Optimal));
     }
     chart::solved_over_time(out, lines)

@@ -121,11 +121,18 @@ impl Summary {
                 units::share(answered, levels),
                 format!("{} of {}", units::count(answered), units::levels(levels)),
             ],
-            [
-                "Proven optimal".into(),
-                units::count(optimal),
-                format!("{} solved without proof", units::count(unproven)),
-            ],
+            match self.objective {
+                Some(Objective::Any) => [
+                    "Solved".into(),
+                    units::count(optimal + unproven),
+                    "at any length, none proven best".into(),
+                ],
+                _ => [
+                    "Proven optimal".into(),
+                    units::count(optimal),
+                    format!("{} solved without proof", units::count(unproven)),
+                ],
+            },
         ];
         if self.moves > 0 {
             let pushes = format!("{} of them pushes", units::count(self.pushes));
