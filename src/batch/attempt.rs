@@ -40,8 +40,8 @@ pub(super) struct Context {
 #[expect(clippy::large_enum_variant, reason = "nearly every attempt ends with a record")]
 pub(super) enum Attempt {
     Done(Done),
-    /// Other searches held memory that this one needed.
-    Crowded,
+    /// Other searches held memory that this one needed. It may have found a solution all the same.
+    Crowded(Option<Solution>),
     Cancelled,
 }
 
@@ -99,7 +99,7 @@ impl Context {
             .into_iter()
             .filter_map(|(earlier, provenance)| Some((earlier?, provenance)))
             .find(|(earlier, _)| matches(earlier.solution.as_ref(), known.as_ref(), options));
-        let (solution, provenance) = match kept {
+        let (mut solution, provenance) = match kept {
             Some((earlier, provenance)) => (earlier.carry_over(&mut record), provenance),
             None => match self.search(level, known, solver, options, alone, &mut record) {
                 Ok(solution) => (solution, Provenance::Fresh),
@@ -107,6 +107,13 @@ impl Context {
             },
         };
 
+        // The second search was not told of it, so that its course does not depend on the threads.
+        let is_settled =
+            matches!(record.status, Status::Optimal | Status::Unsolvable | Status::Error);
+        if job.found_when_crowded.is_some() && !is_settled {
+            record.status = Status::Solved;
+            solution = better(solution, job.found_when_crowded.clone(), objective);
+        }
         if let Some(solution) = &solution {
             (record.moves, record.pushes) = Some(solution.length()).unzip();
             record.solution = solution.to_lurd();
@@ -169,7 +176,8 @@ impl Context {
             // Short of a proof, the result may be worse than an undisturbed search would give.
             _ if options.cancel.is_cancelled() => return Err(Attempt::Cancelled.into()),
             Verdict::GaveUp(Limit::Cancelled) => return Err(Attempt::Cancelled.into()),
-            _ if crowded => return Err(Attempt::Crowded.into()),
+            Verdict::Solved(found) if crowded => return Err(Attempt::Crowded(Some(found)).into()),
+            _ if crowded => return Err(Attempt::Crowded(None).into()),
             Verdict::Solved(found) => {
                 (Status::Solved, better(Some(found), known, options.objective))
             }

@@ -64,7 +64,7 @@ impl Crew {
             let mut jobs = mem::take(&mut *lock(&crowded.jobs));
             jobs.sort_unstable_by_key(|job| job.row);
             let (options, mut worker) = (self.options_for(1), None);
-            for job in jobs.iter().take_while(|_| !options.cancel.is_cancelled()) {
+            for job in jobs.iter_mut().take_while(|_| !options.cancel.is_cancelled()) {
                 self.finish(job, worker.get_or_insert_with(Worker::new), &options, true)?;
             }
             if !crowded.is_full() {
@@ -83,9 +83,9 @@ impl Crew {
         let mut worker = None;
         while !options.cancel.is_cancelled()
             && !crowded.is_full()
-            && let Some(job) = self.queue.take()
+            && let Some(mut job) = self.queue.take()
         {
-            if !self.finish(&job, worker.get_or_insert_with(Worker::new), options, false)? {
+            if !self.finish(&mut job, worker.get_or_insert_with(Worker::new), options, false)? {
                 crowded.bytes.fetch_add(job.bytes(), Relaxed);
                 lock(&crowded.jobs).push(job);
             }
@@ -98,13 +98,16 @@ impl Crew {
     /// Returns `false` if the job must be tried again alone.
     fn finish(
         &self,
-        job: &Job,
+        job: &mut Job,
         worker: &mut Worker,
         options: &Options,
         alone: bool,
     ) -> Result<bool, FolderError> {
         match self.context.attempt(job, &mut worker.solver, options, alone)? {
-            Attempt::Crowded => return Ok(false),
+            Attempt::Crowded(found) => {
+                job.found_when_crowded = found;
+                return Ok(false);
+            }
             Attempt::Cancelled => {}
             Attempt::Done(done) => {
                 let encoded = worker.encoder.encode(&done.record);

@@ -1,7 +1,7 @@
 //! The unit of work.
 
 use crate::{
-    Level,
+    Level, Solution,
     format::{Format, StoredSolution},
     input::InputFile,
     run::{Record, Status},
@@ -18,6 +18,8 @@ pub(super) struct Job {
     pub title: String,
     /// The level, or the status and the message of its row.
     pub board: Result<Board, (Status, String)>,
+    /// The solution of a search that other searches left short of memory.
+    pub found_when_crowded: Option<Solution>,
 }
 
 pub(super) struct Board {
@@ -34,7 +36,8 @@ impl Job {
         let board = self.board.as_ref().map_or(0, |Board { level, stored, .. }| {
             level.tiles().len() + stored.iter().map(|it| it.text.len()).sum::<usize>()
         });
-        size_of::<Self>() + self.title.len() + board
+        let found = self.found_when_crowded.as_ref().map_or(0, |it| size_of_val(it.steps()));
+        size_of::<Self>() + self.title.len() + board + found
     }
 
     /// Its row, but for what a search will tell.

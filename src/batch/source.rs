@@ -100,7 +100,7 @@ impl Source {
                 }
                 Err(panic) => (None, String::new(), Err((Status::Error, panic_message(&*panic)))),
             };
-            let job = Job { row: self.rows, file, number, title, board };
+            let job = Job { row: self.rows, file, number, title, board, found_when_crowded: None };
             if self.dealer.keeps(&self.files[file].name, &job) {
                 self.rows += 1;
                 return Some(job);

@@ -126,6 +126,20 @@ fn levels_that_were_crowded_out_are_solved_alone() {
 }
 
 #[test]
+fn a_solution_found_while_crowded_outlives_a_second_search_that_fails() {
+    static SEARCHES: AtomicUsize = AtomicUsize::new(0);
+    let rows = solve(EASY, 2, |_, level, _| match SEARCHES.fetch_add(1, SeqCst) {
+        0 => {
+            let found = Verdict::Solved(crate::replay(level, [crate::Direction::Right]).unwrap());
+            Outcome { stopped_by: Some(Limit::SharedMemory), ..outcome(found) }
+        }
+        _ => outcome(Verdict::GaveUp(Limit::Time)),
+    });
+    assert_eq!((SEARCHES.load(SeqCst), rows[0].status), (2, Status::Solved));
+    assert_eq!(rows[0].solution, "R");
+}
+
+#[test]
 fn a_lack_of_memory_when_alone_is_final() {
     let rows = solve(EASY, 2, |_, _, _| outcome(Verdict::GaveUp(Limit::SharedMemory)));
     assert_eq!(rows[0].status, Status::MemoryLimit);
