@@ -8,13 +8,14 @@ use std::{
 };
 
 use super::{
+    earlier::{BEFORE_REMARK, Earlier},
     job::{Board, Job},
-    lock, retry,
+    retry,
     stored::{self, Gain, best_stored, better, cost},
 };
 use crate::{
     Level, Limit, Options, Outcome, Solution, Solver, Verdict,
-    format::{replay_lurd, write_answer},
+    format::write_answer,
     input::InputFile,
     run::{ANSWERS_FOLDER, FolderError, Record, Status, answers::AnswerWriter, journal::Recall},
 };
@@ -58,12 +59,6 @@ pub(super) enum Provenance {
     Fresh,
     EarlierSitting,
     RetriedRun,
-}
-
-/// A row from before, and its solution, which has been replayed again.
-struct Earlier {
-    record: Record,
-    solution: Option<Solution>,
 }
 
 impl Context {
@@ -198,32 +193,6 @@ impl Context {
 fn matches(result: Option<&Solution>, known: Option<&Solution>, options: &Options) -> bool {
     let cost = |solution| cost(solution, options.objective);
     known.is_none_or(|known| result.is_some_and(|result| cost(result) <= cost(known)))
-}
-
-/// Parts the search's message from the remarks that follow it.
-const BEFORE_REMARK: &str = "; ";
-
-impl Earlier {
-    /// The row that `rows` have for the level of `wanted`, unless its solution fails.
-    fn find(rows: Option<&Mutex<Recall>>, wanted: &Record, level: &Level) -> Option<Self> {
-        let record = lock(rows?).find(wanted)?;
-        let solution = record.status.has_solution().then(|| replay_lurd(level, &record.solution));
-        Some(Self { solution: solution.transpose().ok()?, record })
-    }
-
-    /// Fills in the status and the cost, and gives the solution.
-    fn carry_over(self, record: &mut Record) -> Option<Solution> {
-        let Self { record: earlier, solution } = self;
-        if earlier.status == Status::Unsolvable {
-            record.message = earlier.message.split(BEFORE_REMARK).next().unwrap_or_default().into();
-        }
-        record.status = earlier.status;
-        record.lower_bound = earlier.lower_bound;
-        record.nodes = earlier.nodes;
-        record.time = earlier.time;
-        record.memory_kib = earlier.memory_kib;
-        solution
-    }
 }
 
 pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {

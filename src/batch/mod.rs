@@ -19,6 +19,7 @@ mod attempt;
 mod count;
 mod crew;
 mod dealer;
+mod earlier;
 mod job;
 mod prepare;
 mod queue;
@@ -26,6 +27,7 @@ mod retry;
 mod sink;
 mod source;
 pub(crate) mod stored;
+mod succession;
 mod supervise;
 
 use std::{

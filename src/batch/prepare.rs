@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{Batch, BatchError, IfUnfinished, retry};
+use super::{Batch, BatchError, IfUnfinished, retry, succession::Succession};
 use crate::{
     Objective,
     budget::Budget,
     format::ReadError,
     input::{InputFile, Origin, Walk, walk_until},
     run::{
-        FolderError, Inputs, Manifest, Record, ReportReader, STDIN_FILE,
+        FolderError, Inputs, Manifest, ReportReader, STDIN_FILE,
         folder::RunFolder,
         journal::{Journal, Recall},
         names::absolute,
@@ -148,50 +148,4 @@ fn reuse_published(
 fn continue_from(earlier: &Manifest, now: &mut Manifest) {
     now.started.clone_from(&earlier.started);
     now.totals.wall_seconds = earlier.totals.wall_seconds;
-}
-
-/// Decides whether a run may continue an unfinished one.
-struct Succession<'a> {
-    out: &'a Path,
-    was: &'a Inputs,
-    /// `None` if the paths are the same as before.
-    walk: Option<&'a Walk>,
-    /// The first file with results that is no longer an input.
-    missing: Option<String>,
-}
-
-impl<'a> Succession<'a> {
-    /// Refuses other settings.
-    fn new(
-        earlier: &'a Manifest,
-        now: &Manifest,
-        walk: &'a Walk,
-        out: &'a Path,
-    ) -> Result<Self, FolderError> {
-        let differences: Vec<_> = (earlier.settings.differences(&now.settings).into_iter())
-            .map(|(option, was, is)| format!("{option} was {was} and is now {is}"))
-            .collect();
-        if !differences.is_empty() {
-            return Err(FolderError::Different(out.into(), differences));
-        }
-        let (was, is) = (&earlier.inputs, &now.inputs);
-        let same_paths = (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin);
-        Ok(Self { out, was, walk: (!same_paths).then_some(walk), missing: None })
-    }
-
-    fn see(&mut self, row: &Record) {
-        if self.missing.is_none() && self.walk.is_some_and(|walk| !walk.has(&row.file)) {
-            self.missing = Some(row.file.clone());
-        }
-    }
-
-    /// Inputs may move, and files may go. But other paths that lack what is already solved are a
-    /// slip, and finishing with them would throw that work away.
-    fn conclude(self) -> Result<(), FolderError> {
-        let (Some(file), was) = (self.missing, self.was) else { return Ok(()) };
-        let place = if was.stdin.as_ref() == Some(&file) { "standard input" } else { &was.root };
-        let difference =
-            format!("it has results for {file} from {place}, which is not among these inputs");
-        Err(FolderError::Different(self.out.into(), vec![difference]))
-    }
 }
