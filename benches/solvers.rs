@@ -55,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             )
             .into());
         }
-        let map: soukoban::Map = level.to_string().parse()?;
+        let map: soukoban::map::Map = level.to_string().parse()?;
         let theirs = timed(&mut times[2], || {
             Soukoban::new(map, Strategy::MoveOptimal).search(Algorithm::AStar)
         });

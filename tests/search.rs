@@ -95,7 +95,8 @@ fn each_limit_gives_up_with_a_bound() {
         (options(|it| it.memory = MemoryPool::new(2 << 20)), Limit::Memory),
         (cancelled, Limit::Cancelled),
     ];
-    for (options, limit) in limits {
+    for (mut options, limit) in limits {
+        options.proven_only = true;
         let outcome = solve(&level(HARD), &options);
         assert_eq!((outcome.verdict, outcome.stopped_by), (Verdict::GaveUp(limit), Some(limit)));
         assert!(outcome.lower_bound >= Some(12));
@@ -135,6 +136,38 @@ fn spare_threads_and_earlier_levels_change_nothing() {
             (helped.verdict, helped.lower_bound, helped.nodes)
         );
     }
+}
+
+#[test]
+fn a_solution_survives_the_limit_that_stops_its_proof() {
+    let (level, limited) = (level(HARD), |nodes| options(|it| it.node_limit = Some(nodes)));
+    let mut moves = Vec::new();
+    for options in
+        [limited(400_000), limited(2_000_000), options(|it| it.memory = MemoryPool::new(24 << 20))]
+    {
+        let outcome = solve(&level, &options);
+        let Verdict::Solved(solution) = &outcome.verdict else { panic!("{outcome:?}") };
+        assert!(outcome.stopped_by.is_some());
+        assert!(
+            outcome.lower_bound.is_some_and(|bound| (12..solution.moves() as u64).contains(&bound))
+        );
+        moves.push(solution.moves());
+    }
+    assert!(moves[1] < moves[0], "{moves:?}");
+}
+
+#[test]
+fn any_solution_is_never_called_optimal() {
+    let any = options(|it| it.objective = Objective::Any);
+    for rows in [STATEMENT, HARD, "####|#@*#|####"] {
+        let outcome = solve(&level(rows), &any);
+        assert!(matches!(outcome.verdict, Verdict::Solved(_)), "{outcome:?}");
+        assert_eq!(outcome.stopped_by, None);
+    }
+    assert_eq!(
+        solve(&level("#######|#@$$..#|#######"), &any).verdict,
+        Verdict::Unsolvable(Proof::Exhausted)
+    );
 }
 
 #[test]

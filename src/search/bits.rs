@@ -24,6 +24,16 @@ impl<const W: usize> Bits<W> {
         set
     }
 
+    #[inline]
+    pub fn words(self) -> [u64; W] {
+        self.0
+    }
+
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64; W] {
+        &mut self.0
+    }
+
     /// The set of one square. Built without indexing, so that it stays in registers.
     #[inline]
     pub fn one(square: usize) -> Self {

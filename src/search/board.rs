@@ -86,36 +86,56 @@ impl<const W: usize> Floor<W> {
     /// `seeds`, and all that they can walk to within `free`.
     #[inline]
     pub fn flood(&self, seeds: Bits<W>, free: Bits<W>) -> Bits<W> {
-        let mut reach = seeds;
-        loop {
-            // Two steps a turn halve the branches, one of which is always mispredicted.
-            let once = reach | self.around(reach) & free;
-            reach = once | self.around(once) & free;
-            if reach == once {
-                return reach;
-            }
-        }
+        self.flood_until(seeds, free, |_| false)
     }
 
-    /// As [`Self::flood`], but it stops once it has all of `wanted`. Adds its steps to `work`.
+    /// As [`Self::flood`], but it may stop as soon as it has `enough`.
+    ///
+    /// It fills one word at a time, and goes on to a neighbouring word only if it spills over.
     #[inline(always)]
-    pub fn flood_to(
+    pub fn flood_until(
         &self,
         seeds: Bits<W>,
         free: Bits<W>,
-        wanted: Bits<W>,
-        work: &mut u64,
+        enough: impl Fn(Bits<W>) -> bool,
     ) -> Bits<W> {
-        let (mut reach, mut turns) = (seeds, 0);
-        while !wanted.within(reach) {
-            let once = reach | self.around(reach) & free;
-            reach = once | self.around(once) & free;
-            turns += 1;
-            if reach == once {
+        let (mut reach, free, stride) = (seeds, free & self.squares, self.stride);
+        let (free, joined) = (free.words(), self.joined.words());
+        let mut waiting =
+            (0..W).fold(0_u32, |set, at| set | u32::from(seeds.words()[at] != 0) << at);
+        while waiting != 0 {
+            let at = waiting.trailing_zeros() as usize % W;
+            waiting &= waiting - 1;
+            let words = reach.words_mut();
+            let (mut word, open) = (words[at], free[at]);
+            let (from_next, from_previous) = (open & joined[at], open & joined[at] << 1);
+            loop {
+                let before = word;
+                word |= (word << stride | word >> stride) & open | word >> 1 & from_next;
+                // The carry of an addition runs along a line to the first obstacle.
+                let begun = word << 1 & from_previous;
+                word |= (from_previous.wrapping_add(begun) ^ from_previous | begun) & from_previous;
+                word |= (word << stride | word >> stride) & open | word >> 1 & from_next;
+                if word == before {
+                    break;
+                }
+            }
+            words[at] = word;
+            if W == 1 {
+                break;
+            }
+            let (next, previous) = ((at + 1).min(W - 1), at.saturating_sub(1));
+            let up = (word >> (64 - stride) | (word & joined[at]) >> 63) & free[next];
+            let down = (word << (64 - stride) | word << 63 & joined[previous]) & free[previous];
+            for (beside, spill) in [(next, up), (previous, down)] {
+                let new = if beside == at { 0 } else { spill & !words[beside] };
+                words[beside] |= new;
+                waiting |= u32::from(new != 0) << beside;
+            }
+            if enough(reach) {
                 break;
             }
         }
-        *work += turns / 2;
         reach
     }
 
@@ -292,10 +312,13 @@ impl<const W: usize> Board<W> {
     /// By direction, the boxes that a player on any of `squares` can shove.
     #[inline]
     pub fn movable(&self, way: usize, boxes: Bits<W>, squares: Bits<W>) -> [Bits<W>; 4] {
-        let one = |direction| {
-            self.floor.movable(way, direction, self.allowed[way][direction], boxes, squares)
-        };
-        [one(0), one(1), one(2), one(3)]
+        let (floor, allowed) = (&self.floor, &self.allowed[way]);
+        [
+            floor.movable(way, 0, allowed[0], boxes, squares),
+            floor.movable(way, 1, allowed[1], boxes, squares),
+            floor.movable(way, 2, allowed[2], boxes, squares),
+            floor.movable(way, 3, allowed[3], boxes, squares),
+        ]
     }
 
     /// The pushes of a `solution`.

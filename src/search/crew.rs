@@ -5,12 +5,13 @@ use std::{cell::OnceCell, ops::ControlFlow};
 use super::{
     Limit, Objective, Options,
     best_first::{Astar, Guide, Relaxed},
-    board::FORWARD,
+    board::{Board, FORWARD},
     deadlock::{CorralLearner, SubsetLearner},
     engine::{Engine, Facts, Progress},
-    explore::Explorer,
+    explore::{Explorer, SQUADS},
     memory::Memory,
     meter::{Clock, Meter},
+    pathfinder::Pathfinder,
     shorten::Shortener,
     symmetry,
     wave::Wave,
@@ -19,18 +20,6 @@ use super::{
 /// With so few boxes the proof is seldom far off, so it is left alone for this many times longer.
 const FEW_BOXES: (usize, u64) = (4, 16);
 
-const ANY_WAVE: u64 = 30;
-const ANY_SUBSETS: u64 = 10;
-const ANY_CORRALS: u64 = 0;
-const ANY_ASTAR: u64 = 0;
-const WAVE_SHARE: u64 = 100;
-const SUBSET_SHARE: u64 = 10;
-const CORRAL_SHARE: u64 = 10;
-const RELAXED_SHARE: u64 = 50;
-const ASTAR_SHARE: u64 = 50;
-const EXPLORE_SHARE: u64 = 100;
-const SHORTEN_SHARE: u64 = 50;
-
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Role {
     Wave,
@@ -38,23 +27,15 @@ enum Role {
     Corrals,
     Relaxed,
     Astar,
-    Explorer,
+    Pathfinder,
+    /// With the number of its squad.
+    Explorer(usize),
     Shortener,
 }
 
 impl Role {
-    /// Its part of each round, in hundredths, when any solution will do and when it will not.
-    fn share(self, any: bool) -> u64 {
-        let shares = match self {
-            Self::Wave => [WAVE_SHARE, ANY_WAVE],
-            Self::Subsets => [SUBSET_SHARE, ANY_SUBSETS],
-            Self::Corrals => [CORRAL_SHARE, ANY_CORRALS],
-            Self::Relaxed => [RELAXED_SHARE, 0],
-            Self::Astar => [ASTAR_SHARE, ANY_ASTAR],
-            Self::Explorer => [EXPLORE_SHARE, 100],
-            Self::Shortener => [SHORTEN_SHARE, 0],
-        };
-        shares[usize::from(any)]
+    fn is_exact(self) -> bool {
+        !matches!(self, Self::Explorer(_) | Self::Shortener)
     }
 
     /// Whether it is of use only to other engines.
@@ -63,10 +44,19 @@ impl Role {
     }
 }
 
+/// How far the search without a proof has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fallback {
+    Unwanted,
+    /// It starts after so many nodes.
+    Waiting(u64),
+    Exploring,
+    Shortening,
+}
+
 pub(super) struct Member<'a, const W: usize> {
     pub engine: Box<dyn Engine<W> + 'a>,
     role: Role,
-    share: u64,
     /// Nodes that it has spent beyond its slices.
     debt: u64,
     slice: u64,
@@ -75,14 +65,6 @@ pub(super) struct Member<'a, const W: usize> {
 }
 
 impl<const W: usize> Member<'_, W> {
-    /// Sets its slice of a round, of which `left` nodes are free, and returns it.
-    pub fn allot(&mut self, round: u64, left: u64) -> u64 {
-        let due = (round * self.share).div_ceil(100);
-        self.slice = due.saturating_sub(self.debt).min(left);
-        self.debt = self.debt.saturating_sub(due);
-        self.slice
-    }
-
     pub fn run(&mut self, facts: &Facts<W>, clock: Clock) {
         let mut meter = Meter::new(clock, self.slice);
         let progress =
@@ -94,9 +76,10 @@ impl<const W: usize> Member<'_, W> {
 
 pub(super) struct Crew<'a, 'g, const W: usize> {
     pub members: Vec<Member<'g, W>>,
+    /// Whether any solution will do.
     any: bool,
-    /// The nodes from which to look for a solution without a proof, until that has begun.
-    hedge_from: Option<u64>,
+    fallback: Fallback,
+    size: Size,
     guide: &'g OnceCell<Guide<'a, W>>,
     memory: Memory<'a>,
     clock: Clock<'g>,
@@ -112,25 +95,53 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
         clock: Clock<'g>,
     ) -> Result<Self, Limit> {
         let any = options.objective == Objective::Any;
-        let patience =
-            if facts.board.origin[FORWARD].len() <= FEW_BOXES.0 { FEW_BOXES.1 } else { 1 };
-        let hedge_from = if any {
-            Some(0)
-        } else {
-            (!options.proven_only).then_some(patience * facts.rules.exact_nodes)
+        let few = facts.board.origin[FORWARD].len() <= FEW_BOXES.0;
+        let fallback = match (any, options.proven_only) {
+            (true, _) => Fallback::Waiting(0),
+            (_, true) => Fallback::Unwanted,
+            _ => Fallback::Waiting(facts.rules.exact_nodes * if few { FEW_BOXES.1 } else { 1 }),
         };
-        let mut this = Self { members: Vec::new(), any, hedge_from, guide, memory, clock };
+        let mut this =
+            Self { members: Vec::new(), any, fallback, size: Size::Small, guide, memory, clock };
         if facts.rules.wave {
             this.hire(Role::Wave, Wave::new(facts, memory, &clock)?);
-            this.members[0].share = 100;
         }
         Ok(this)
     }
 
     fn hire(&mut self, role: Role, engine: impl Engine<W> + 'g) {
-        let (engine, share) = (Box::new(engine), role.share(self.any));
-        let result = (0, Ok(Progress::Paused));
-        self.members.push(Member { engine, role, share, debt: 0, slice: 0, result });
+        let (engine, result) = (Box::new(engine), (0, Ok(Progress::Paused)));
+        self.members.push(Member { engine, role, debt: 0, slice: 0, result });
+    }
+
+    /// A role's part of each round, in hundredths.
+    fn share(&self, role: Role) -> u64 {
+        let pure = matches!(self.fallback, Fallback::Unwanted | Fallback::Waiting(_));
+        let by_size = |shares: [u64; 3]| shares[self.size as usize];
+        match role {
+            Role::Wave if pure => 100,
+            Role::Wave if self.any => by_size([60, 15, 2]),
+            Role::Wave => by_size([120, 80, 20]),
+            Role::Pathfinder => by_size([40, 10, 2]),
+            Role::Subsets => 10,
+            Role::Corrals if pure || !self.any && self.size != Size::Vast => 10,
+            Role::Corrals => 0,
+            Role::Relaxed | Role::Astar => 50,
+            Role::Explorer(0) => 60,
+            Role::Explorer(_) => 40,
+            Role::Shortener => 40,
+        }
+    }
+
+    /// Sets the slices of a round of `round` nodes a whole share, and at most `left` in all.
+    pub fn allot(&mut self, round: u64, mut left: u64) {
+        for at in 0..self.members.len() {
+            let due = (round * self.share(self.members[at].role)).div_ceil(100);
+            let member = &mut self.members[at];
+            member.slice = due.saturating_sub(member.debt).min(left);
+            member.debt = member.debt.saturating_sub(due);
+            left -= member.slice;
+        }
     }
 
     /// Between rounds: lets go of the engines that are done, and brings in those now wanted.
@@ -138,40 +149,54 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
     pub fn reshuffle(
         &mut self,
         facts: &mut Facts<W>,
-        nodes: &mut u64,
+        nodes: u64,
     ) -> Result<ControlFlow<()>, Limit> {
+        let starved = |member: &Member<W>| member.role.is_exact() && member.result.1.is_err();
+        let (freed, before) = (self.members.iter().any(starved), self.fallback);
         self.members.retain(|member| matches!(member.result.1, Ok(Progress::Paused)));
         if !facts.hard && self.harden(facts)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
-        let (solved, memory) = (facts.upper < u64::MAX, self.memory);
-        let exploring = self.members.iter().any(|member| member.role == Role::Explorer);
-        if solved && exploring {
-            self.members.retain(|member| member.role != Role::Explorer);
+        let idle = |members: &[Member<W>]| members.iter().all(|member| member.role.assists());
+        match self.fallback {
+            Fallback::Waiting(_) | Fallback::Exploring if facts.upper < u64::MAX => {
+                self.fallback = Fallback::Shortening;
+                self.members.retain(|it| !matches!(it.role, Role::Explorer(_) | Role::Pathfinder));
+            }
+            Fallback::Waiting(until) if until <= nodes || idle(&self.members) => {
+                self.fallback = Fallback::Exploring;
+                if facts.rules.wave && !facts.costs.by_regions() {
+                    self.hire(Role::Pathfinder, Pathfinder::new(facts, self.memory, &self.clock)?);
+                }
+            }
+            _ => {}
         }
-        let starved = self.members.iter().all(|member| member.role.assists());
-        if self.hedge_from.is_some_and(|from| from <= *nodes || solved || starved) {
-            if solved {
-                self.hedge_from = None;
-                self.hire(Role::Shortener, Shortener::new(memory));
-            } else if self.hedge_from != Some(u64::MAX) {
-                self.hedge_from = Some(u64::MAX);
-                let mut meter = Meter::new(self.clock, 0);
-                let explorer = Explorer::new(facts, memory, &mut meter)?;
-                *nodes += meter.used();
-                self.hire(Role::Explorer, explorer);
+        // Those that ran out of memory get another go when an exact search has given up its own.
+        if freed || self.fallback != before {
+            self.hire_fallback();
+        }
+        // An engine that can end the search leaves without doing so only for lack of memory.
+        if idle(&self.members) { Err(Limit::Memory) } else { Ok(ControlFlow::Continue(())) }
+    }
+
+    /// Brings in the explorers or the shortener, if they are due and missing.
+    fn hire_fallback(&mut self) {
+        let lacks = |members: &[Member<W>], role| members.iter().all(|member| member.role != role);
+        if self.fallback == Fallback::Shortening && lacks(&self.members, Role::Shortener) {
+            self.hire(Role::Shortener, Shortener::new(self.memory));
+        }
+        for (number, squad) in SQUADS.into_iter().enumerate() {
+            if self.fallback == Fallback::Exploring && lacks(&self.members, Role::Explorer(number))
+            {
+                self.hire(Role::Explorer(number), Explorer::new(squad, self.memory));
             }
         }
-        if self.members.iter().all(|member| member.role.assists()) {
-            return Err(Limit::Memory);
-        }
-        Ok(ControlFlow::Continue(()))
     }
 
     /// Brings in the techniques and engines that pay only on a hard level.
     fn harden(&mut self, facts: &mut Facts<W>) -> Result<ControlFlow<()>, Limit> {
         let (rules, memory, clock) = (facts.rules, self.memory, self.clock);
-        facts.hard = true;
+        (facts.hard, self.size) = (true, Size::of(&facts.board));
         if rules.symmetry {
             facts.turns = symmetry::turns(&facts.board);
         }
@@ -181,9 +206,6 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
                 self.hire(Role::Wave, Wave::new(facts, memory, &clock)?);
             }
         }
-        for member in &mut self.members {
-            member.share = member.role.share(self.any);
-        }
         facts.deadlocks.deepen(&facts.board, &rules);
         let [boxes, goals] = facts.board.origin;
         if rules.subsets && boxes.len() > 1 {
@@ -192,16 +214,38 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
         if rules.corrals {
             self.hire(Role::Corrals, CorralLearner::default());
         }
-        if rules.best_first && facts.costs.by_regions() && boxes != goals {
+        if rules.best_first && facts.costs.by_regions() && !self.any && boxes != goals {
             let Some(guide) = Guide::new(&facts.board, memory, &clock)? else {
                 return Ok(ControlFlow::Break(()));
             };
             let guide = self.guide.get_or_init(|| guide);
             self.hire(Role::Relaxed, Relaxed::new(guide, memory)?);
             self.hire(Role::Astar, Astar::new(facts, guide, memory, &Meter::new(clock, 0))?);
-        } else if !rules.wave {
+        } else if rules.best_first && !rules.wave {
             self.hire(Role::Wave, Wave::new(facts, memory, &clock)?);
         }
         Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// How much hope the wave has, by the number of ways to place the boxes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Size {
+    Small,
+    Large,
+    Vast,
+}
+
+impl Size {
+    fn of<const W: usize>(board: &Board<W>) -> Self {
+        let (squares, boxes) = (board.live.len(), board.origin[FORWARD].len());
+        // Only products and quotients, which round alike on every machine.
+        let place =
+            |ways: f64, placed: usize| ways * (squares - placed) as f64 / (placed + 1) as f64;
+        match (0..boxes).fold(1.0, place) {
+            ..1e12 => Self::Small,
+            ..1e17 => Self::Large,
+            _ => Self::Vast,
+        }
     }
 }

@@ -18,6 +18,7 @@ mod memory;
 mod meter;
 mod options;
 mod outcome;
+mod pathfinder;
 mod pi_corral;
 mod rules;
 mod schedule;

@@ -16,6 +16,7 @@ pub(super) struct Rules {
     pub vectors: bool,
     /// Whether small boards get bitboards, or the engine for huge ones.
     pub bitboards: bool,
+    /// Without it, the wave still stands in where `best_first` is on but does not apply.
     pub wave: bool,
     pub best_first: bool,
     /// Nodes after which a level counts as hard, and gets the costlier techniques.

@@ -43,13 +43,11 @@ pub(super) fn run<'a, const W: usize>(
     let mut crew = Crew::new(facts, options, &guide, memory, clock)?;
     let (mut round, mut samples) = (facts.rules.easy_nodes, Vec::new());
     loop {
-        let mut left = node_limit.saturating_sub(tally.nodes);
+        let left = node_limit.saturating_sub(tally.nodes);
         if left == 0 {
             return Err(Limit::Nodes);
         }
-        for member in &mut crew.members {
-            left -= member.allot(round, left);
-        }
+        crew.allot(round, left);
         let wanted = if round < PARALLEL_ROUND { 0 } else { crew.members.len() - 1 };
         let spare = if wanted > 0 { options.spare_threads.take(wanted) } else { 0 };
         if spare > 0 {
@@ -97,7 +95,7 @@ pub(super) fn run<'a, const W: usize>(
         }
         samples.clear();
         facts.lower = tally.lower;
-        if crew.reshuffle(facts, &mut tally.nodes)?.is_break() {
+        if crew.reshuffle(facts, tally.nodes)?.is_break() {
             return Ok(());
         }
         clock.check()?;

@@ -31,7 +31,7 @@ impl From<Arc<AtomicBool>> for Cancel {
 /// A budget of bytes that searches draw on. Clones share it. The default has no limit.
 ///
 /// It covers the tables of running searches. Beyond it, each [`Solver`](super::Solver) holds up
-/// to [`Solver::OVERHEAD`](super::Solver::OVERHEAD) bytes.
+/// to 8 MiB.
 #[derive(Clone, Debug)]
 pub struct MemoryPool {
     limit: u64,

@@ -38,6 +38,7 @@ impl fmt::Debug for Solver {
 
 impl Solver {
     /// The most bytes that a solver holds outside its [`MemoryPool`](super::MemoryPool).
+    #[doc(hidden)]
     pub const OVERHEAD: u64 = memory::OVERHEAD as u64;
 
     /// A solver that holds no memory yet.
@@ -151,11 +152,6 @@ impl Job<'_> {
         }
     }
 
-    /// The cost of the solution to beat, or `u64::MAX`.
-    fn upper(&self) -> u64 {
-        self.known.map_or(u64::MAX, |known| self.costs.total(known.moves(), known.pushes()))
-    }
-
     fn on_bitboards<const W: usize>(
         &self,
         layout: Layout,
@@ -172,8 +168,13 @@ impl Job<'_> {
             if rules.potential { Potential::new(&board, &clock)? } else { Some(Potential::FLAT) };
         let Some(potential) = potential else { return Ok(Proof::NoMatching) };
         let mut facts = Facts::new(board, potential, self.options.objective, rules, memory)?;
-        (facts.upper, tally.lower) = (self.upper(), facts.lower);
-        facts.best = self.known.map(|known| facts.board.pushes(known)).unwrap_or_default();
+        tally.lower = facts.lower;
+        if let Some(known) = self.known {
+            facts.best = facts.board.pushes(known);
+            facts.upper = facts.cost(&facts.best);
+            tally.steps =
+                Some(facts.board.steps(&facts.best)).filter(|steps| steps.len() < known.moves());
+        }
         schedule::run(&mut facts, self.options, memory, clock, tally).map(|()| Proof::Exhausted)
     }
 
@@ -183,7 +184,8 @@ impl Job<'_> {
             Err(proof) => return Ok(proof),
         };
         let mut meter = Meter::new(self.clock, self.options.node_limit.unwrap_or(u64::MAX));
-        let steps = search.run(self.upper(), &mut meter);
+        let upper = self.known.map_or(u64::MAX, |it| self.costs.total(it.moves(), it.pushes()));
+        let steps = search.run(upper, &mut meter);
         (tally.nodes, tally.lower) = (meter.used(), search.lower);
         tally.steps = steps?;
         Ok(Proof::Exhausted)

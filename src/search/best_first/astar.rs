@@ -254,9 +254,7 @@ impl<'a, const W: usize> Astar<'a, W> {
         if pushes + rest > self.total(layer) {
             return self.queue(number, push, pushes, rest, departures);
         }
-        if meter.used() > 1024 * self.samples.len() as u64 {
-            self.samples.push(Sample { way: FORWARD, boxes, shove });
-        }
+        Sample { way: FORWARD, boxes, shove }.offer(&mut self.samples, meter);
         self.work += EXPAND_WORK;
         let reach = board.floor.reach(player, boxes);
         let number = self.states.set(boxes, reach, pushes, number, &meter.clock)?;

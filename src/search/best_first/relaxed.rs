@@ -131,9 +131,7 @@ impl<const W: usize> Engine<W> for Relaxed<'_, W> {
             {
                 continue;
             }
-            if meter.used() > 1024 * self.samples.len() as u64 {
-                self.samples.push(Sample { way: FORWARD, boxes, shove: push });
-            }
+            Sample { way: FORWARD, boxes, shove: push }.offer(&mut self.samples, meter);
             if self.visit(facts, boxes, push.from(), meter)? {
                 return Ok(Progress::Retired);
             }

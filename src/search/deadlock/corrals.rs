@@ -29,7 +29,6 @@ const POSITIONS: u64 = 8;
 const MOST_POSITIONS: u64 = 2048;
 /// Groups are remembered up to this many bytes, then forgotten.
 const KNOWN_BYTES: usize = 1 << 20;
-const PI: u64 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Finding {
@@ -188,7 +187,7 @@ impl<const W: usize> CorralLearner<W> {
                 return Some(Finding::Harmless);
             }
             let mut movable = board.movable(way, boxes, reach);
-            if way == FORWARD && PI > 0 {
+            if way == FORWARD {
                 movable = pi_corral::restrict(board, boxes, reach, movable, false);
             }
             let (first, narrow) = (self.open.len(), floor.bottlenecks(reach));

@@ -24,6 +24,7 @@ use super::{
     bits::Bits,
     board::{Board, FORWARD, Shove, shoves},
     memory::Memory,
+    meter::Meter,
     rules::Rules,
 };
 
@@ -34,6 +35,16 @@ pub(super) struct Sample<const W: usize> {
     pub boxes: Bits<W>,
     /// The shove that led to it.
     pub shove: Shove,
+}
+
+impl<const W: usize> Sample<W> {
+    /// Joins the `samples` of a slice, unless they have one for every thousand nodes of it.
+    #[inline]
+    pub fn offer(self, samples: &mut Vec<Self>, meter: &Meter) {
+        if meter.used() > 1024 * samples.len() as u64 {
+            samples.push(self);
+        }
+    }
 }
 
 /// All that is known about one level's dead positions.

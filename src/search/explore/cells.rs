@@ -4,147 +4,100 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{aim::Score, hauls::Move};
-use crate::search::{
-    Limit,
-    heap::Heap,
-    memory::{Buffer, Memory},
-};
+use super::{hauls::Move, style::Score};
+use crate::search::{Limit, heap::Heap, memory::Memory};
 
-/// How many leading features name a cell.
-const NAMING: u64 = 3;
-/// Every so many turns go to the best cell.
-const FAVOUR: u64 = 2;
-const FILING: u64 = 0;
-const WINDOW: u64 = 0;
+/// How many leading parts of a score name a cell.
+const NAMING: usize = 3;
 
 /// An untried move. The lightest goes first, then the best, then the oldest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Entry {
-    /// Weight, score, the familiarity that the weight includes, and whether it is the last.
+    /// Weight, score, and whether it is the last.
     key: u64,
     /// The visit whose move it is.
     pub visit: u32,
     pub haul: Move,
 }
 
-const WEIGHT_SHIFT: u32 = Score::BITS + 5;
-const HEAVIEST: u64 = u64::MAX >> WEIGHT_SHIFT;
+const WEIGHT_SHIFT: u32 = Score::BITS + 1;
 
 impl Entry {
     /// A `last` entry stands for its visit's further moves too, which are not queued yet.
-    pub fn new(weight: u64, score: Score, last: bool, visit: u32, haul: Move) -> Self {
-        let key = weight.min(HEAVIEST) << WEIGHT_SHIFT | score.0 << 5 | u64::from(last);
-        Self { key, visit, haul }
+    pub fn new(weight: u16, score: Score, last: bool, visit: u32, haul: Move) -> Self {
+        let weight = u64::from(weight).min(u64::MAX >> WEIGHT_SHIFT);
+        Self { key: weight << WEIGHT_SHIFT | score.0 << 1 | u64::from(last), visit, haul }
     }
 
     pub fn is_last(self) -> bool {
         self.key & 1 != 0
     }
 
-    /// Without what familiarity adds.
-    pub fn weight(self, per_grade: u64) -> u64 {
-        (self.key >> WEIGHT_SHIFT).saturating_sub(self.familiarity() * per_grade)
+    pub fn weight(self) -> u16 {
+        (self.key >> WEIGHT_SHIFT) as u16
     }
-
-    fn familiarity(self) -> u64 {
-        self.key >> 1 & 15
-    }
-}
-
-struct Cell<'a> {
-    name: u64,
-    entries: Heap<'a, Entry>,
-    /// By square, how many of the moves tried here ended on it.
-    arrivals: Buffer<'a, u16>,
 }
 
 pub(super) struct Cells<'a> {
-    cells: Vec<Cell<'a>>,
-    /// The cells' numbers, the best first.
-    ranking: Vec<usize>,
+    queues: Vec<Heap<'a, Entry>>,
+    /// The cells' names and numbers, the best first.
+    ranking: Vec<(u64, usize)>,
     /// The place in the ranking whose turn is next.
     cursor: usize,
-    turn: u64,
-    area: usize,
+    /// Every other turn goes to the best cell instead.
+    favouring: bool,
     memory: Memory<'a>,
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(area: usize, memory: Memory<'a>) -> Self {
-        Self { cells: Vec::new(), ranking: Vec::new(), cursor: 0, turn: 0, area, memory }
+    pub fn new(memory: Memory<'a>) -> Self {
+        Self { queues: Vec::new(), ranking: Vec::new(), cursor: 0, favouring: true, memory }
     }
 
-    /// The cell for a position with `score`, reached by a move from cell `parent`.
-    pub fn file(&mut self, score: Score, parent: Option<usize>) -> Result<usize, Limit> {
-        let name = score.leading(NAMING as usize);
-        if let Some(parent) =
-            parent.filter(|&parent| FILING == 0 && self.cells[parent].name <= name)
-        {
-            return Ok(parent);
+    /// The cell for a position with `score`, reached by a move from cell `parent`. A setback
+    /// keeps its cell.
+    pub fn file(&mut self, score: Score, parent: Option<Cell>) -> Cell {
+        let name = score.leading(NAMING);
+        if let Some(parent) = parent.filter(|parent| parent.name <= name) {
+            return parent;
         }
-        match self.ranking.binary_search_by_key(&name, |&cell| self.cells[cell].name) {
-            Ok(place) => Ok(self.ranking[place]),
-            Err(place) => {
-                let arrivals = Buffer::zeroed(self.memory, self.area)?;
-                self.cells.push(Cell { name, entries: Heap::new(self.memory), arrivals });
-                self.ranking.insert(place, self.cells.len() - 1);
-                self.cursor = place;
-                Ok(self.cells.len() - 1)
-            }
-        }
+        let found = self.ranking.binary_search_by_key(&name, |&(name, _)| name);
+        let place = found.unwrap_or_else(|place| {
+            self.ranking.insert(place, (name, self.queues.len()));
+            self.queues.push(Heap::new(self.memory));
+            self.cursor = place;
+            place
+        });
+        Cell { name, number: self.ranking[place].1 }
     }
 
     #[inline]
-    pub fn push(&mut self, cell: usize, entry: Entry) -> Result<(), Limit> {
-        self.cells[cell].entries.push(entry)
+    pub fn push(&mut self, cell: Cell, entry: Entry) -> Result<(), Limit> {
+        self.queues[cell.number].push(entry)
     }
 
     /// Takes the first entry of the cell whose turn it is.
-    pub fn pop(&mut self) -> Option<(usize, Entry)> {
-        let favoured = FAVOUR > 0 && self.turn % FAVOUR == 0;
-        if WINDOW > 0
-            && self.cursor as u64
-                > WINDOW
-                    << (self.turn.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40).trailing_zeros().min(8)
-        {
-            self.cursor = 0;
-        }
-        let (first, count) = (if favoured { 0 } else { self.cursor }, self.ranking.len());
-        let place = (first..count)
-            .chain(0..first)
-            .find(|&place| self.cells[self.ranking[place]].entries.least().is_some())?;
-        if !favoured {
+    pub fn pop(&mut self) -> Option<(Cell, Entry)> {
+        let first = if self.favouring { 0 } else { self.cursor };
+        let mut places = (first..self.ranking.len()).chain(0..first);
+        let place = places.find(|&place| self.queues[self.ranking[place].1].least().is_some())?;
+        if !self.favouring {
             self.cursor = place;
         }
-        Some((self.ranking[place], self.cells[self.ranking[place]].entries.pop()?))
+        let (name, number) = self.ranking[place];
+        Some((Cell { name, number }, self.queues[number].pop()?))
     }
 
     /// Passes the turn on.
     pub fn rotate(&mut self) {
-        let favoured = FAVOUR > 0 && self.turn % FAVOUR == 0;
-        self.cursor = (self.cursor + usize::from(!favoured)) % self.ranking.len().max(1);
-        self.turn += 1;
+        self.cursor = (self.cursor + usize::from(!self.favouring)) % self.ranking.len();
+        self.favouring = !self.favouring;
     }
+}
 
-    /// Puts `entry` back with more weight, if its cell has since tried many moves to its square
-    /// `to`. Else counts it among them, and returns false.
-    pub fn defer(
-        &mut self,
-        cell: usize,
-        entry: Entry,
-        to: usize,
-        per_grade: u64,
-    ) -> Result<bool, Limit> {
-        let Cell { entries, arrivals, .. } = &mut self.cells[cell];
-        let grade = u64::from((u32::from(arrivals[to]) + 1).ilog2()).min(15);
-        if per_grade == 0 || grade <= entry.familiarity() {
-            arrivals[to] = arrivals[to].saturating_add(1);
-            return Ok(false);
-        }
-        let weight = (entry.weight(per_grade) + grade * per_grade).min(HEAVIEST);
-        let key = weight << WEIGHT_SHIFT | entry.key & Score::WORST.0 << 5 | grade << 1;
-        entries.push(Entry { key, ..entry }).map(|()| true)
-    }
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    name: u64,
+    number: usize,
 }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::search::{
     bits::Bits,
     board::{Board, FORWARD, Floor, Shove},
+    engine::Facts,
     haul::Haul,
     pi_corral,
 };
@@ -76,6 +77,20 @@ impl<const W: usize> Position<W> {
         Self { boxes, reach: floor.reach(floor.after(self.way, haul.last()), boxes), ..*self }
     }
 
+    /// The quick tests for a deadlock after `haul`.
+    #[inline]
+    pub fn is_killed_by(&self, facts: &Facts<W>, haul: Move) -> bool {
+        let (board, way) = (&facts.board, self.way);
+        let boxes = haul.apply(&board.floor, self.boxes);
+        if haul.vanishes() {
+            false
+        } else if boxes.len() < board.origin[way].len() {
+            facts.deadlocks.kills_part(board, way, haul.last(), boxes)
+        } else {
+            facts.deadlocks.kills(board, way, haul.last(), boxes)
+        }
+    }
+
     /// The boxes worth moving.
     #[inline(always)]
     pub fn movable(&self, board: &Board<W>, whole: bool) -> Bits<W> {
@@ -109,20 +124,19 @@ impl<const W: usize> Position<W> {
 }
 
 /// Visits the moves of the box on `from`, one for each region that the player can end in, with
-/// the number of regions that they leave. `regions` are those of the position.
+/// the number of regions that they leave. There are `count` while the box is off the board.
 #[inline(always)]
 pub(super) fn for_each_move<const W: usize>(
     board: &Board<W>,
     position: &Position<W>,
-    regions: &[Bits<W>],
+    count: usize,
     (from, arrivals): (usize, [Bits<W>; 4]),
     work: &mut u64,
     mut visit: impl FnMut(Move, usize),
 ) {
     let (floor, way) = (&board.floor, position.way);
     let free = (floor.squares - position.boxes) | Bits::one(from);
-    let beside = floor.around(Bits::one(from));
-    let count = regions.len() + 1 - regions.iter().filter(|region| region.meets(beside)).count();
+
     let narrow = floor.bottlenecks(free);
     let arriving = |to: usize, direction: usize| {
         Move::new(from, Shove::new(floor.ahead(to, direction, -1), direction))
@@ -139,13 +153,17 @@ pub(super) fn for_each_move<const W: usize>(
         let (here, mut parts, mut ends) = (Bits::one(to), 0, [None; 4]);
         let mut sides = floor.around(here) & free;
         while sides.any() {
-            let part = floor.flood_to(Bits::one(sides.first()), free - here, sides, work);
+            let mut part = Bits::one(sides.first());
+            if part != sides {
+                part = floor.flood_until(part, free - here, |part| sides.within(part));
+                *work += 3;
+            }
             ends[parts % 4] = (0..4).map(|direction| (direction, arriving(to, direction))).find(
                 |&(direction, haul)| {
                     arrivals[direction].has(to) && part.has(floor.after(way, haul.last()))
                 },
             );
-            if to == from && part.meets(position.reach) {
+            if to == from && (part & sides).meets(position.reach) {
                 ends[parts % 4] = None;
             }
             sides -= part;

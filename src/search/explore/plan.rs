@@ -17,16 +17,12 @@ use crate::search::{
 
 /// A longer path keeps its detours, which take quadratic time to find.
 const LONGEST_TIDIED: usize = 300;
-const TIDY: u64 = 1;
-const CLOSED: u64 = 1;
-const SUPPLY: u64 = 1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
 struct Stage<const W: usize> {
     boxes: Bits<W>,
-    /// From here no box gets to a later step's square, past the boxes packed by then.
-    closed: Bits<W>,
+
     /// The later steps that bring in a new box, numbered from the last.
     wanted: Bits<W>,
 }
@@ -57,17 +53,16 @@ impl<'a, const W: usize> Plan<'a, W> {
         let (floor, boxes) = (&board.floor, board.targets(way));
         let mut position = Position { way: way ^ 1, boxes, reach: floor.squares - boxes };
         let mut this = Self::reaching(boxes, memory)?;
-        let (mut closed, mut wanted) = (board.live.only_if(CLOSED > 0), Bits::EMPTY);
+        let mut wanted = Bits::EMPTY;
         for &haul in path {
-            let [a, b, c, d] = position.arrivals(board, haul.from(), &mut 0);
-            closed -= a | b | c | d;
             if haul.vanishes() {
+                let [a, b, c, d] = position.arrivals(board, haul.from(), &mut 0);
                 let step = Bits::one(wanted.len());
                 (a | b | c | d).into_iter().for_each(|square| this.serves[square] |= step);
                 wanted |= step;
             }
             position = position.after(floor, haul);
-            this.stages.push(Stage { boxes: position.boxes, closed, wanted })?;
+            this.stages.push(Stage { boxes: position.boxes, wanted })?;
             meter.spend(10 * W as u64)?;
         }
         this.stages.reverse();
@@ -77,7 +72,7 @@ impl<'a, const W: usize> Plan<'a, W> {
     /// A plan of no steps: to get the boxes onto `squares`.
     pub fn reaching(squares: Bits<W>, memory: Memory<'a>) -> Result<Self, Limit> {
         let (mut stages, serves) = (Buffer::new(memory), Buffer::zeroed(memory, 64 * W)?);
-        stages.push(Stage { boxes: squares, closed: Bits::EMPTY, wanted: Bits::EMPTY })?;
+        stages.push(Stage { boxes: squares, wanted: Bits::EMPTY })?;
         let (supply, lifted) = (Supply::new(), (0, Bits::EMPTY));
         Ok(Self { stages, serves, near: Vec::new(), stage: None, supply, lifted })
     }
@@ -95,7 +90,7 @@ impl<'a, const W: usize> Plan<'a, W> {
         self.near
             .extend((0..stages.len()).rev().filter(|&at| (stages[at].boxes - boxes).len() <= 1));
         self.stage = self.stage_of(boxes);
-        let stage = self.stage.filter(|_| SUPPLY > 0).map_or(Stage::zeroed(), |at| stages[at]);
+        let stage = self.stage.map_or(Stage::zeroed(), |at| stages[at]);
         self.supply.fill(
             &self.serves,
             (boxes - stage.boxes).only_if(stage.wanted.any()),
@@ -127,10 +122,8 @@ impl<'a, const W: usize> Plan<'a, W> {
     #[inline(always)]
     fn stage_of(&self, boxes: Bits<W>) -> Option<usize> {
         let stages = &*self.stages;
-        let reached = |stage: &Stage<W>| {
-            (stage.boxes - boxes | (boxes - stage.boxes) & stage.closed).is_empty()
-        };
-        self.near.iter().copied().find(|&at| reached(&stages[at]))
+
+        self.near.iter().copied().find(|&at| { stages[at].boxes }.within(boxes))
     }
 
     #[inline(always)]
@@ -150,7 +143,7 @@ pub(super) fn drop_detours<const W: usize>(
     path: &mut Vec<Move>,
     meter: &mut Meter,
 ) -> Result<(), Limit> {
-    if path.len() > LONGEST_TIDIED || TIDY == 0 {
+    if path.len() > LONGEST_TIDIED {
         return Ok(());
     }
     let (floor, boxes) = (&board.floor, board.origin[way]);

@@ -3,6 +3,8 @@
 //!
 //! A square that is both origin and target is no sink: it has to hold a box in the end.
 
+use std::cmp::Reverse;
+
 use super::{hauls::Move, supply::Supply, terrain::for_each_distance};
 use crate::search::{
     Limit,
@@ -11,8 +13,6 @@ use crate::search::{
     memory::{Buffer, Memory},
     meter::Meter,
 };
-
-const FARTHEST: u64 = 1;
 
 pub(super) struct Sinks<'a, const W: usize> {
     /// The squares that must hold boxes in the end.
@@ -25,19 +25,20 @@ pub(super) struct Sinks<'a, const W: usize> {
     open: Bits<W>,
     supply: Supply<W>,
     /// By square, how far a box is from leaving. The nearest leave first, to be packed last.
-    pub depths: Vec<u16>,
+    depths: Vec<u16>,
 }
 
-const ANCHOR: u64 = 0;
 /// Stands for a distance that cannot be gone.
 const CUT_OFF: u32 = 100;
 
 impl<'a, const W: usize> Sinks<'a, W> {
     /// `remoteness` is by square, the shoves from the nearest origin of `way`.
+    /// Boxes leave in order of their mean distance to the targets, or mostly to the `anchor`th.
     pub fn new(
         board: &Board<W>,
         way: usize,
         remoteness: &[u16],
+        anchor: Option<usize>,
         memory: Memory<'a>,
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
@@ -45,7 +46,7 @@ impl<'a, const W: usize> Sinks<'a, W> {
         let mut serves: Buffer<Bits<W>> = Buffer::zeroed(memory, area)?;
         let (mut sums, mut weights) = (vec![0; area], 0);
         for (rank, target) in targets.into_iter().enumerate() {
-            let weight = if ANCHOR > 0 && rank == (ANCHOR as usize * 7) % targets.len() {
+            let weight = if anchor.is_some_and(|anchor| anchor % targets.len() == rank) {
                 4 * targets.len() as i32
             } else {
                 1
@@ -59,8 +60,7 @@ impl<'a, const W: usize> Sinks<'a, W> {
         }
         let mut order: Vec<_> =
             (targets - board.origin[way]).into_iter().map(|at| at as u16).collect();
-        order
-            .sort_by_key(|&sink| remoteness[usize::from(sink)] ^ if FARTHEST > 0 { !0 } else { 0 });
+        order.sort_by_key(|&sink| Reverse(remoteness[usize::from(sink)]));
         let depths = sums
             .into_iter()
             .map(|sum| (4 * (sum + weights * CUT_OFF as i32) / weights) as u16)
@@ -83,8 +83,14 @@ impl<'a, const W: usize> Sinks<'a, W> {
         self.supply.idle.is_empty()
     }
 
-    /// The move to the best sink among `arrivals` that leaves every other box a target.
-    pub fn exit(&self, board: &Board<W>, from: usize, arrivals: [Bits<W>; 4]) -> Option<Move> {
+    /// The move to the best sink among `arrivals` that leaves every other box a target, and how
+    /// late it should come.
+    pub fn exit(
+        &self,
+        board: &Board<W>,
+        from: usize,
+        arrivals: [Bits<W>; 4],
+    ) -> Option<(Move, usize)> {
         let reached = (arrivals[0] | arrivals[1] | arrivals[2] | arrivals[3]) & self.open;
         if reached.within(self.kept) {
             return None;
@@ -94,6 +100,6 @@ impl<'a, const W: usize> Sinks<'a, W> {
             self.order.iter().map(|&sink| usize::from(sink)).find(|&sink| usable.has(sink))?;
         let direction = arrivals.iter().position(|squares| squares.has(sink))?;
         let last = Shove::new(board.floor.ahead(sink, direction, -1), direction);
-        Some(Move::new(from, last).vanishing())
+        Some((Move::new(from, last).vanishing(), self.depths[from].into()))
     }
 }

@@ -3,18 +3,19 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{
-    advice::{Advice, Approach, is_dead},
-    aim::{Aim, Score},
-    cells::{Cells, Entry},
+    advice,
+    aim::Aim,
+    cells::{Cell, Cells, Entry},
+    choices::Choice,
+    ground::{Ground, file_roots},
     hauls::{Move, Position},
-    terrain::Terrain,
+    style::{Score, Style},
 };
 use crate::search::{
     Limit,
     bits::Bits,
-    board::{FORWARD, Shove},
+    board::Shove,
     cpu,
-    deadlock::CorralLearner,
     engine::Facts,
     memory::{Buffer, Memory},
     meter::Meter,
@@ -22,29 +23,11 @@ use crate::search::{
 };
 
 /// How many of a position's moves are queued at first. Most of the others never get a turn.
-const FIRST_QUEUED: u64 = 8;
+const FIRST_QUEUED: usize = 8;
 /// What taking a move off a queue costs, in nodes.
 const POP_WORK: u64 = 4;
-const CORRALS: u64 = 1;
-
-/// What the strands of an explorer share.
-pub(super) struct Ground<'a, const W: usize> {
-    /// By way.
-    pub terrain: [Terrain<'a, W>; 2],
-    /// The positions reached. Each has as its cost the way that came first.
-    pub states: States<'a, W>,
-    pub corrals: CorralLearner<W>,
-    pub advice: Advice<W>,
-}
-
-/// In what order a strand tries the moves in a cell.
-#[derive(Clone, Copy)]
-pub(super) struct Temper {
-    /// Whether departures from advice add up along a path, or only the last one counts.
-    pub patient: u64,
-    /// The weight for each doubling of the moves that a cell has tried to the same square.
-    pub boredom: u64,
-}
+/// How many of the highlights from before its time a strand looks at.
+const RECENT: usize = 20;
 
 /// A position that the strand has expanded.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -59,6 +42,15 @@ struct Visit {
     queued: u16,
 }
 
+/// The best position of a strand so far.
+#[derive(Clone, Copy)]
+pub(super) struct Best {
+    pub score: Score,
+    visit: u32,
+    /// The strand's nodes when the leading parts of the score last improved.
+    pub spent: u64,
+}
+
 pub(super) enum Step {
     Taken,
     /// No move is left.
@@ -68,52 +60,82 @@ pub(super) enum Step {
 }
 
 pub(super) struct Strand<'a, const W: usize> {
-    way: usize,
+    pub way: usize,
     aim: Aim<'a, W>,
-    temper: Temper,
+    style: Style,
     /// Positions of an easier level are kept apart.
     own_states: Option<States<'a, W>>,
     visits: Buffer<'a, Visit>,
     /// A bit for each state.
     visited: Buffer<'a, u64>,
     cells: Cells<'a>,
-    /// The best score so far, and its visit.
-    pub best: (Score, u32),
+    /// How many of the ground's highlights it has looked at.
+    heard: usize,
+    /// Nodes of work.
+    pub spent: u64,
+    pub best: Best,
 }
 
 impl<'a, const W: usize> Strand<'a, W> {
     pub fn new(
         facts: &Facts<W>,
         ground: &mut Ground<'a, W>,
-        (way, aim, temper): (usize, Aim<'a, W>, Temper),
+        (way, aim, style): (usize, Aim<'a, W>, Style),
         memory: Memory<'a>,
         meter: &mut Meter,
     ) -> Result<Self, Limit> {
-        let board = &facts.board;
         let own_states = matches!(aim, Aim::Clear(_)).then(|| States::new(memory)).transpose()?;
         let (visits, visited) = (Buffer::new(memory), Buffer::new(memory));
-        let (cells, best) = (Cells::new(board.layout.area(), memory), (Score::WORST, 0));
-        let mut this = Self { way, aim, temper, own_states, visits, visited, cells, best };
-        let boxes = board.origin[way];
-        let mut squares =
-            if way == FORWARD { Bits::one(board.player) } else { board.floor.squares - boxes };
-        while squares.any() {
-            let reach = board.floor.reach(squares.first(), boxes);
-            squares -= reach;
-            let states = this.own_states.as_mut().unwrap_or(&mut ground.states);
-            let state = match states.find(boxes, reach.first()) {
-                0 => states.set(boxes, reach, way as u32, 0, &meter.clock)?,
-                // A level that starts solved has the same root for both ways.
-                state if states.get(state).data.cost != way as u32 => {
-                    states.add_unlisted(boxes, reach, 0, &meter.clock)?
-                }
-                state => state,
-            };
-            let parent = this.visits.len() as u32;
-            let visit = Visit { state, parent, haul: Move::zeroed(), weight: 0, queued: 0 };
-            this.visit(facts, ground, visit, None, meter)?;
+        let (cells, best) = (Cells::new(memory), Best { score: Score::WORST, visit: 0, spent: 0 });
+        let mut this = Self {
+            way,
+            aim,
+            style,
+            own_states,
+            visits,
+            visited,
+            cells,
+            best,
+            spent: 0,
+            heard: ground.highlights[way].len().saturating_sub(RECENT),
+        };
+        let roots = match &mut this.own_states {
+            Some(states) => file_roots(states, &facts.board, way, &meter.clock)?,
+            None => ground.roots[way].clone(),
+        };
+        for state in roots {
+            this.adopt(facts, ground, state, meter)?;
         }
         Ok(this)
+    }
+
+    /// Makes a position of its way one of the strand's roots, unless it has been there.
+    pub fn adopt(
+        &mut self,
+        facts: &Facts<W>,
+        ground: &mut Ground<'a, W>,
+        state: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        if self.has_visited(state) {
+            return Ok(());
+        }
+        let parent = self.visits.len() as u32;
+        self.visit(
+            facts,
+            ground,
+            Visit { state, parent, haul: Move::zeroed(), weight: 0, queued: 0 },
+            None,
+            meter,
+        )
+    }
+
+    fn has_visited(&self, state: u32) -> bool {
+        self.visited.get(state as usize / 64).is_some_and(|word| word >> (state % 64) & 1 != 0)
+    }
+
+    pub fn best_state(&self) -> u32 {
+        self.visits[self.best.visit as usize].state
     }
 
     fn position(&self, ground: &Ground<W>, visit: u32) -> Position<W> {
@@ -132,13 +154,31 @@ impl<'a, const W: usize> Strand<'a, W> {
 
     /// The moves that lead to the best position so far.
     pub fn best_path(&self) -> Vec<Move> {
-        let mut path: Vec<_> = Self::moves_to(&self.visits, self.best.1).collect();
+        let mut path: Vec<_> = Self::moves_to(&self.visits, self.best.visit).collect();
         path.reverse();
         path
     }
 
-    /// Tries one move.
+    /// Tries one move, or takes up a highlight.
     pub fn step(
+        &mut self,
+        facts: &Facts<W>,
+        ground: &mut Ground<'a, W>,
+        meter: &mut Meter,
+    ) -> Result<Step, Limit> {
+        let before = meter.used();
+        let step = match ground.highlights[self.way].get(self.heard) {
+            Some(&state) if self.style.sociable => {
+                self.heard += 1;
+                self.adopt(facts, ground, state, meter).map(|()| Step::Taken)
+            }
+            _ => self.try_move(facts, ground, meter),
+        };
+        self.spent += meter.used() - before;
+        step
+    }
+
+    fn try_move(
         &mut self,
         facts: &Facts<W>,
         ground: &mut Ground<'a, W>,
@@ -150,43 +190,30 @@ impl<'a, const W: usize> Strand<'a, W> {
 
         if entry.is_last() {
             self.consider(facts, ground, entry.visit, meter)?;
-            self.queue(&mut ground.advice, entry.visit, cell)?;
+            self.queue(&mut ground.choices.list, entry.visit, cell)?;
         }
         let (haul, before) = (entry.haul, self.position(ground, entry.visit));
         let (boxes, player) = (haul.apply(floor, before.boxes), floor.after(way, haul.last()));
         let parent = self.visits[entry.visit as usize].state;
-        let states = self.own_states.as_mut().unwrap_or(&mut ground.states);
+        let states = self.own_states.as_ref().unwrap_or(&ground.states);
         let mut state = states.find(boxes, player);
         if state != 0 && states.get(state).data.cost != way as u32 {
-            let reach = states.get(state).data.reach;
-            let mut ends = [states.add_unlisted(boxes, reach, parent, &meter.clock)?, state];
-            ends.swap(0, way);
-            let pulls = states.path(board, FORWARD ^ 1, ends[1]);
-            let mut pushes = states.path(board, FORWARD, ends[0]);
-            pushes.extend(pulls.into_iter().rev().map(|pull| floor.reverse(pull)));
-            return Ok(Step::Met(pushes));
+            return ground.join(board, way, parent, state, &meter.clock).map(Step::Met);
         }
-        let seen =
-            self.visited.get(state as usize / 64).is_some_and(|it| it >> (state % 64) & 1 != 0);
-        if seen
-            || is_dead(facts, &before, haul)
-            || self.cells.defer(cell, entry, haul.to(floor), self.temper.boredom)?
-        {
+        if self.has_visited(state) || before.is_killed_by(facts, haul) {
             return Ok(Step::Taken);
         }
         if state == 0 {
             let reach = floor.reach(player, boxes);
-            let dead = CORRALS > 0
-                && !haul.vanishes()
-                && ground.corrals.study(facts, way, boxes, reach, meter)?;
+            let dead = !haul.vanishes() && ground.corrals.study(facts, way, boxes, reach, meter)?;
             if dead {
                 return Ok(Step::Taken);
             }
+            let states = self.own_states.as_mut().unwrap_or(&mut ground.states);
             state = states.set(boxes, reach, way as u32, parent, &meter.clock)?;
         }
         self.cells.rotate();
-        let weight =
-            if self.temper.patient == 1 { entry.weight(self.temper.boredom) as u16 } else { 0 };
+        let weight = entry.weight();
         let visit = Visit { state, parent: entry.visit, haul, weight, queued: 0 };
         self.visit(facts, ground, visit, Some(cell), meter)?;
         Ok(Step::Taken)
@@ -198,7 +225,7 @@ impl<'a, const W: usize> Strand<'a, W> {
         facts: &Facts<W>,
         ground: &mut Ground<'a, W>,
         visit: Visit,
-        cell: Option<usize>,
+        cell: Option<Cell>,
         meter: &mut Meter,
     ) -> Result<(), Limit> {
         while self.visited.len() <= visit.state as usize / 64 {
@@ -208,12 +235,20 @@ impl<'a, const W: usize> Strand<'a, W> {
         let number = self.visits.len() as u32;
         self.visits.push(visit)?;
         let score = self.consider(facts, ground, number, meter)?;
-        self.best = self.best.min((score, number));
-        let cell = self.cells.file(score, cell)?;
-        self.queue(&mut ground.advice, number, cell)
+        if score.leading(2) < self.best.score.leading(2) {
+            self.best.spent = self.spent;
+            if self.own_states.is_none() && cell.is_some() {
+                ground.highlights[self.way].push(visit.state);
+            }
+        }
+        if score < self.best.score {
+            (self.best.score, self.best.visit) = (score, number);
+        }
+        let cell = self.cells.file(score, cell);
+        self.queue(&mut ground.choices.list, number, cell)
     }
 
-    /// Leaves the moves of a visit in the ground's advice, and returns its score.
+    /// Leaves the moves of a visit in the ground's choices, and returns its score.
     fn consider(
         &mut self,
         facts: &Facts<W>,
@@ -223,37 +258,48 @@ impl<'a, const W: usize> Strand<'a, W> {
     ) -> Result<Score, Limit> {
         let (Visit { parent, haul, .. }, position) =
             (self.visits[number as usize], self.position(ground, number));
-        let approach =
-            (parent != number).then(|| Approach { before: self.position(ground, parent), haul });
+        let before = (parent != number).then(|| self.position(ground, parent));
+        // Wherever the box just moved can go now, it could have gone at once.
+        let resting = before.map_or(Bits::EMPTY, |_| {
+            Bits::one(haul.to(&facts.board.floor)).only_if(!haul.vanishes())
+        });
         let mut work = 0;
         if let Aim::Clear(sinks) = &mut self.aim {
             let used = Self::moves_to(&self.visits, number).filter(|haul| haul.vanishes());
             let used: Bits<W> = used.map(|haul| haul.to(&facts.board.floor)).collect();
             if !sinks.view(position.boxes, facts.board.targets(self.way) - used) {
-                ground.advice.choices.clear();
+                ground.choices.list.clear();
                 return Ok(Score::WORST);
             }
             work += 2 * position.boxes.len() as u64;
         }
-        let Ground { terrain, advice, .. } = ground;
+        let Ground { terrain, choices, .. } = ground;
         let score = cpu::fastest(
             facts.rules.vectors,
             #[inline(always)]
-            || advice.consider(facts, terrain, &mut self.aim, &position, approach, &mut work),
+            || {
+                choices.list(
+                    facts,
+                    terrain,
+                    (&mut self.aim, &self.style),
+                    &position,
+                    resting,
+                    &mut work,
+                )
+            },
         );
+        if self.style.cautious {
+            advice::weigh(facts, &mut choices.list, (&position, score), before);
+            work += choices.list.len() as u64;
+        }
         meter.spend(work * (W as u64 + 2) / 16).map(|()| score)
     }
 
     /// Queues the next few of a visit's moves, each time several times as many as before.
-    fn queue(&mut self, advice: &mut Advice<W>, number: u32, cell: usize) -> Result<(), Limit> {
-        let (visit, choices) = (&mut self.visits[number as usize], &mut advice.choices);
-        if self.temper.patient == 2 {
-            for choice in choices.iter_mut() {
-                choice.weight = 0;
-            }
-        }
+    fn queue(&mut self, choices: &mut [Choice], number: u32, cell: Cell) -> Result<(), Limit> {
+        let visit = &mut self.visits[number as usize];
         let first = usize::from(visit.queued).min(choices.len());
-        let end = (4 * first).max(FIRST_QUEUED as usize).min(choices.len()).min(u16::MAX.into());
+        let end = (4 * first).max(FIRST_QUEUED).min(choices.len()).min(u16::MAX.into());
         let more = first < end && end < choices.len();
         if more {
             choices.select_nth_unstable(end - 1);
@@ -263,7 +309,7 @@ impl<'a, const W: usize> Strand<'a, W> {
         }
         visit.queued = end as u16;
         for (at, choice) in choices.iter().enumerate().take(end).skip(first) {
-            let weight = u64::from(visit.weight) + u64::from(choice.weight);
+            let weight = visit.weight.saturating_add(choice.weight);
             let last = more && at + 1 == end;
             self.cells.push(cell, Entry::new(weight, choice.score, last, number, choice.haul))?;
         }

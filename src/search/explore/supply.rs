@@ -77,3 +77,36 @@ impl<const W: usize> Supply<W> {
         empty
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn most(serves: &[Bits<1>], boxes: Bits<1>, slots: Bits<1>) -> usize {
+        let Some(square) = boxes.into_iter().next() else { return 0 };
+        let rest = |slots| most(serves, boxes - Bits::one(square), slots);
+        let taking =
+            (serves[square] & slots).into_iter().map(|slot| 1 + rest(slots - Bits::one(slot)));
+        taking.fold(rest(slots), usize::max)
+    }
+
+    #[test]
+    fn moving_a_box_is_rated_as_a_fresh_matching_would() {
+        let (mut random, mut supply) = (fastrand::Rng::with_seed(1), Supply::new());
+        let (boxes, slots) = (Bits::from_word(31), Bits::from_word(31));
+        for _ in 0..500 {
+            let serves: Vec<_> =
+                (0..6).map(|_| Bits::from_word(random.u64(..32) & random.u64(..32))).collect();
+            supply.fill(&serves, boxes, slots);
+            assert_eq!(supply.empty.len(), 5 - most(&serves, boxes, slots));
+            for from in boxes {
+                let (short, spare) = supply.without(&serves, from);
+                let moved = (boxes - Bits::one(from)) | Bits::one(5);
+                assert_eq!(
+                    short - usize::from(serves[5].meets(spare)),
+                    5 - most(&serves, moved, slots)
+                );
+            }
+        }
+    }
+}

@@ -2,6 +2,7 @@
 //! tested from outside the crate.
 
 mod boards;
+mod fallback;
 mod naive;
 mod oracle;
 mod soundness;

@@ -110,7 +110,7 @@ impl<const W: usize> Wave<'_, W> {
     /// Expands a chunk of the cheapest layer of the current way.
     #[inline(always)]
     pub(super) fn expand(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
-        let (way, by_regions) = (self.way % 2, facts.costs.by_regions());
+        let (way, by_regions) = (self.way % 2, self.costs.by_regions());
         let cost = self.queues[way].least();
         let room = if by_regions { meter.left().div_ceil(REGION_WORK) } else { meter.left() };
         let room = room.min(CHUNK as u64) as usize;
@@ -134,7 +134,7 @@ impl<const W: usize> Wave<'_, W> {
             self.confine(facts, meter)?;
             self.prune(facts)?;
         }
-        if self.scratch.children.len() > 0 {
+        if !self.scratch.children.is_empty() {
             self.look_up(facts, cost, meter)?;
         }
         meter.spend((count as u64 * if by_regions { REGION_WORK } else { 1 }).max(1))
@@ -158,7 +158,7 @@ impl<const W: usize> Wave<'_, W> {
     #[inline(always)]
     fn settle_fronts(&mut self, facts: &Facts<W>, room: usize) -> Result<usize, Limit> {
         let (way, floor, nodes) = (self.way % 2, facts.board.floor, self.table.nodes_mut());
-        let (layer, next) = self.queues[way].first_and(facts.costs.walk);
+        let (layer, next) = self.queues[way].first_and(self.costs.walk);
         let (cost, Chunk(chunk), numbers) =
             (layer.cost, &mut self.scratch.chunk[0], &mut self.scratch.numbers);
         // Each layer numbers its fronts from somewhere else, so a stale hint costs no cache miss.
@@ -218,7 +218,7 @@ impl<const W: usize> Wave<'_, W> {
         }
         *fronts_len = walked;
         if met.any() {
-            self.meet_on_foot(facts, cost + facts.costs.walk, count);
+            self.meet_on_foot(facts, cost + self.costs.walk, count);
         }
         Ok(count)
     }
@@ -258,13 +258,14 @@ impl<const W: usize> Wave<'_, W> {
 
     /// Fills in the chunk's movable boxes. Returns, by direction, a bit for each row with any.
     #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "a row runs across the columns")]
     fn find_movable<const WAY: usize>(&mut self, facts: &Facts<W>, count: usize) -> [u64; 4] {
         let (board, Chunk(chunk)) = (&facts.board, &mut self.scratch.chunk[0]);
         let (floor, allowed) = (board.floor, board.allowed[WAY]);
         let mut rows = [0; 4];
         // Reordering on both sides could leave them no path in common.
         if WAY == FORWARD
-            && facts.costs.by_regions()
+            && self.costs.by_regions()
             && facts.rules.pi_corrals
             && self.vicinity.is_none()
         {
@@ -398,7 +399,7 @@ impl<const W: usize> Wave<'_, W> {
         }
 
         let ([free, one, two], far) =
-            (self.queues[way].first_three(facts.costs.push), &mut self.scratch.far);
+            (self.queues[way].first_three(self.costs.push), &mut self.scratch.far);
         let mut lists = [&mut free.arrivals, &mut one.arrivals, &mut two.arrivals, far];
         let mut counts = lists.each_ref().map(|list| list.len());
         let [a, b, c, d] = &mut lists;
@@ -418,7 +419,7 @@ impl<const W: usize> Wave<'_, W> {
         }
         while let Some(arrival) = self.scratch.far.pop() {
             let waste = u64::from(effect(arrival.shove).waste);
-            self.queues[way].at(cost + waste * facts.costs.push).arrivals.push(arrival)?;
+            self.queues[way].at(cost + waste * self.costs.push).arrivals.push(arrival)?;
         }
         drop(effect);
         if met {
@@ -446,7 +447,7 @@ impl<const W: usize> Wave<'_, W> {
             if { self.table.nodes()[node as usize].data.seen[way ^ 1] }.has(player.into()) {
                 let waste = u64::from(effects(&self.scratch.effects, way)(shove).waste);
                 let meeting = Meeting { way, node, square: player.into(), shove: Some(shove) };
-                self.meet(facts, cost + waste * facts.costs.push, meeting);
+                self.meet(facts, cost + waste * self.costs.push, meeting);
             }
         }
     }

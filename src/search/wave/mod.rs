@@ -25,6 +25,7 @@ use super::{
     Limit,
     bits::Bits,
     board::{BACKWARD, FORWARD, Shove},
+    costs::Costs,
     cpu,
     deadlock::Sample,
     engine::{Engine, Facts, Progress},
@@ -48,6 +49,7 @@ struct Visits<const W: usize> {
 const _: () = assert!(size_of::<super::table::Node<1, Visits<1>>>() == 32);
 
 pub(super) struct Wave<'a, const W: usize> {
+    costs: Costs,
     table: Table<'a, W, Visits<W>>,
     queues: [Queue<'a, W>; 2],
     trail: Trail<'a>,
@@ -81,6 +83,7 @@ impl<'a, const W: usize> Wave<'a, W> {
             queues[way].at(0).fronts.push(Front { squares, node: roots[way] })?;
         }
         Ok(Self {
+            costs: facts.costs,
             table,
             queues,
             trail: Trail::new(memory)?,
@@ -95,6 +98,11 @@ impl<'a, const W: usize> Wave<'a, W> {
         })
     }
 
+    /// Makes a new search minimise other costs than the level's.
+    pub fn counting(self, costs: Costs) -> Self {
+        Self { costs, ..self }
+    }
+
     /// Keeps the search of a hard level to `vicinity`.
     pub fn within(self, vicinity: Vicinity<'a, W>) -> Self {
         Self { vicinity: Some(vicinity), ..self }
@@ -106,12 +114,12 @@ impl<'a, const W: usize> Wave<'a, W> {
             return 0;
         }
         let sum = self.queues[FORWARD].least().saturating_add(self.queues[BACKWARD].least());
-        if facts.rules.potential { facts.costs.round_up(sum) } else { sum }
+        if facts.rules.potential { self.costs.round_up(sum) } else { sum }
     }
 
     #[inline(always)]
     fn search(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<Progress, Limit> {
-        let known = facts.upper - facts.potential.fall * facts.costs.push;
+        let known = facts.upper - facts.potential.fall * self.costs.push;
         loop {
             if self.frontier(facts) >= self.best.map_or(known, |(cost, _)| cost.min(known)) {
                 return Ok(Progress::Complete);
@@ -147,14 +155,14 @@ impl<const W: usize> Engine<W> for Wave<'_, W> {
             || self.search(facts, meter),
         )?;
         if let Some((cost, meeting)) = self.best.filter(|&(cost, _)| Some(cost) != before) {
-            let total = cost + facts.potential.fall * facts.costs.push;
+            let total = cost + facts.potential.fall * self.costs.push;
             self.solution = Some((total, self.pushes(facts, meeting)));
         }
         Ok(progress)
     }
 
     fn lower_bound(&self, facts: &Facts<W>) -> u64 {
-        self.frontier(facts).saturating_add(facts.potential.fall * facts.costs.push)
+        self.frontier(facts).saturating_add(facts.potential.fall * self.costs.push)
     }
 
     fn take_solution(&mut self) -> Option<(u64, Vec<Shove>)> {

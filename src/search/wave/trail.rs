@@ -104,7 +104,7 @@ impl<const W: usize> Wave<'_, W> {
                 }
             }
             unseen -= ring;
-            (ring, walked) = (floor.around(ring) & unseen, walked + facts.costs.walk);
+            (ring, walked) = (floor.around(ring) & unseen, walked + self.costs.walk);
         }
         best
     }

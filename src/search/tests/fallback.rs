@@ -1,0 +1,80 @@
+//! The explorers and the shortener, each without the engines that prove.
+
+use fastrand::Rng;
+
+use super::{
+    boards::{level_with_solution, random_level, symmetric_level},
+    naive,
+    oracle::{eager, rounds},
+};
+use crate::{Level, Objective, Options, Solution, Solver, Verdict, search::rules::Rules};
+
+fn unproven(level: &Level, options: &Options) -> Option<Solution> {
+    let mut solver = Solver::new();
+    solver.rules = Rules { wave: false, best_first: false, ..eager() };
+    match solver.solve(level, options).verdict {
+        // A solution may happen to meet the matching bound.
+        Verdict::Solved(solution) | Verdict::Optimal(solution) => Some(solution),
+        Verdict::Faulty(error) => panic!("{error} on\n{level}"),
+        _ => None,
+    }
+}
+
+fn any(nodes: u64) -> Options {
+    let (objective, node_limit) = (Objective::Any, Some(nodes));
+    Options { objective, node_limit, require_push: true, ..Options::default() }
+}
+
+#[test]
+fn the_explorers_solve_every_small_level_that_has_a_solution() {
+    let (mut random, mut solvable) = (Rng::with_seed(7), 0);
+    let sizes = [(6, 5), (7, 4), (13, 5), (14, 14), (27, 19), (32, 32)];
+    for (round, &(width, height)) in sizes.iter().cycle().take(rounds(180)).enumerate() {
+        let boxes = random.usize(1..=if width < 8 { 5 } else { 2 });
+        let level = if round % 5 == 0 {
+            symmetric_level(&mut random)
+        } else {
+            random_level(&mut random, width, height, boxes)
+        };
+        let Ok(best) = naive::best(&level, Objective::Moves, true, 30_000) else { continue };
+        assert_eq!(unproven(&level, &any(300_000)).is_some(), best.is_some(), "{level}");
+        solvable += usize::from(best.is_some());
+    }
+    assert!(solvable > 60, "{solvable}");
+}
+
+#[test]
+fn the_explorers_solve_levels_with_many_boxes() {
+    let mut random = Rng::with_seed(8);
+    let levels =
+        (0..30).map(|round| level_with_solution(&mut random, 9 + round % 8, 12 + round / 2).0);
+    let solved = levels.filter(|level| unproven(level, &any(1_000_000)).is_some()).count();
+    assert!(solved >= 27, "{solved}");
+}
+
+#[test]
+fn the_shortener_takes_aimless_solutions_close_to_the_best() {
+    let mut random = Rng::with_seed(9);
+    for objective in
+        [Objective::Moves, Objective::Pushes, Objective::MovesPushes, Objective::PushesMoves]
+    {
+        let cost = |it: &Solution| objective.cost(it.moves() as u64, it.pushes() as u64);
+        let (mut before, mut after, mut least) = (0, 0, 0);
+        for _ in 0..rounds(10) {
+            let (level, long) = level_with_solution(&mut random, 7, 4);
+            let exact = Options { objective, proven_only: true, ..Options::default() };
+            let Verdict::Optimal(best) = crate::solve(&level, &exact).verdict else {
+                panic!("{level}")
+            };
+            let options = Options { objective, known_solution: Some(long.clone()), ..any(500_000) };
+            let short = unproven(&level, &options).unwrap();
+            assert!(cost(&best) <= cost(&short) && cost(&short) <= cost(&long), "{level}");
+            (before, after, least) =
+                (before + cost(&long).0, after + cost(&short).0, least + cost(&best).0);
+        }
+        assert!(
+            before > 2 * least && 100 * after <= 105 * least,
+            "{objective}: {before} {after} {least}"
+        );
+    }
+}
