@@ -56,7 +56,7 @@ pub(super) fn run<'a, const W: usize>(
         }
 
         // What comes after the member that ends the search does not count, even if it has run.
-        let (mut end, mut patterns, mut best) = (None, Vec::new(), None);
+        let (mut end, mut patterns, mut best, before) = (None, Vec::new(), None, tally.nodes);
         for member in &mut crew.members {
             if spare == 0 {
                 member.run(facts, clock);
@@ -95,6 +95,8 @@ pub(super) fn run<'a, const W: usize>(
         }
         samples.clear();
         facts.lower = tally.lower;
+        // An engine with nothing to do may be given the last nodes again and again.
+        tally.nodes = tally.nodes.max(before + 1);
         if crew.reshuffle(facts, tally.nodes)?.is_break() {
             return Ok(());
         }

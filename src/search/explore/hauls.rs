@@ -158,18 +158,17 @@ pub(super) fn for_each_move<const W: usize>(
                 part = floor.flood_until(part, free - here, |part| sides.within(part));
                 *work += 3;
             }
-            ends[parts % 4] = (0..4).map(|direction| (direction, arriving(to, direction))).find(
-                |&(direction, haul)| {
-                    arrivals[direction].has(to) && part.has(floor.after(way, haul.last()))
-                },
-            );
+            ends[parts % 4] = (0..4)
+                .filter(|&direction| arrivals[direction].has(to))
+                .map(|direction| arriving(to, direction))
+                .find(|haul| part.has(floor.after(way, haul.last())));
             if to == from && (part & sides).meets(position.reach) {
                 ends[parts % 4] = None;
             }
             sides -= part;
             parts += 1;
         }
-        for (_, haul) in ends.into_iter().flatten() {
+        for haul in ends.into_iter().flatten() {
             visit(haul, count + parts - 1);
         }
     }

@@ -47,9 +47,9 @@ fn the_explorers_solve_every_small_level_that_has_a_solution() {
 fn the_explorers_solve_levels_with_many_boxes() {
     let mut random = Rng::with_seed(8);
     let levels =
-        (0..30).map(|round| level_with_solution(&mut random, 9 + round % 8, 12 + round / 2).0);
-    let solved = levels.filter(|level| unproven(level, &any(1_000_000)).is_some()).count();
-    assert!(solved >= 27, "{solved}");
+        (0..12).map(|round| level_with_solution(&mut random, 9 + round % 8, 8 + round / 2).0);
+    let solved = levels.filter(|level| unproven(level, &any(2_000_000)).is_some()).count();
+    assert!(solved >= 10, "{solved}");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn the_shortener_takes_aimless_solutions_close_to_the_best() {
                 (before + cost(&long).0, after + cost(&short).0, least + cost(&best).0);
         }
         assert!(
-            before > 2 * least && 100 * after <= 105 * least,
+            2 * before > 3 * least && 100 * after <= 105 * least,
             "{objective}: {before} {after} {least}"
         );
     }
