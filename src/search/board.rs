@@ -50,7 +50,7 @@ pub(super) struct Floor<const W: usize> {
     pub squares: Bits<W>,
     /// Floor squares whose next square in the line is floor too.
     joined: Bits<W>,
-    stride: usize,
+    pub stride: usize,
 }
 
 impl<const W: usize> Floor<W> {
@@ -81,6 +81,12 @@ impl<const W: usize> Floor<W> {
         (self.shift(set, 0) | self.shift(set, 1)) & self.squares
             | self.step(set, 2)
             | self.step(set, 3)
+    }
+
+    /// The floor squares at most `steps` from `set`.
+    #[inline]
+    pub fn within_steps(&self, set: Bits<W>, steps: usize) -> Bits<W> {
+        (0..steps).fold(set, |near, _| near | self.around(near))
     }
 
     /// `seeds`, and all that they can walk to within `free`.
@@ -295,6 +301,18 @@ impl<const W: usize> Board<W> {
     pub fn shoved(&self, way: usize, set: Bits<W>) -> Bits<W> {
         let one = |direction| self.floor.shift(set & self.allowed[way][direction], direction);
         one(0) | one(1) | one(2) | one(3)
+    }
+
+    /// `origins`, then the squares that lone boxes need one shove to reach from them, then two,
+    /// and so on.
+    #[inline]
+    pub fn rings(&self, way: usize, origins: Bits<W>) -> impl Iterator<Item = Bits<W>> {
+        let (mut ring, mut seen) = (origins, origins);
+        std::iter::from_fn(move || {
+            let next = self.shoved(way, ring) - seen;
+            seen |= next;
+            Some(std::mem::replace(&mut ring, next)).filter(|ring| ring.any())
+        })
     }
 
     /// `set`, and all that any number of shoves can take lone boxes to.

@@ -8,7 +8,7 @@ use super::{
     board::{Board, FORWARD},
     deadlock::{CorralLearner, SubsetLearner},
     engine::{Engine, Facts, Progress},
-    explore::{Explorer, SQUADS},
+    explore::{Explorer, squads},
     memory::Memory,
     meter::{Clock, Meter},
     pathfinder::Pathfinder,
@@ -19,6 +19,10 @@ use super::{
 
 /// With so few boxes the proof is seldom far off, so it is left alone for this many times longer.
 const FEW_BOXES: (usize, u64) = (4, 16);
+
+/// The shortener yields to the proof when the nodes have doubled since its last gain, and grown
+/// by this many more.
+const STALE: u64 = 2_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 enum Role {
@@ -38,9 +42,13 @@ impl Role {
         !matches!(self, Self::Explorer(_) | Self::Shortener)
     }
 
+    fn learns(self) -> bool {
+        matches!(self, Self::Subsets | Self::Corrals)
+    }
+
     /// Whether it is of use only to other engines.
     fn assists(self) -> bool {
-        matches!(self, Self::Subsets | Self::Corrals | Self::Relaxed)
+        self.learns() || self == Self::Relaxed
     }
 }
 
@@ -60,6 +68,7 @@ pub(super) struct Member<'a, const W: usize> {
     /// Nodes that it has spent beyond its slices.
     debt: u64,
     slice: u64,
+
     /// Nodes spent in this round, and how it ended.
     pub result: (u64, Result<Progress, Limit>),
 }
@@ -67,6 +76,7 @@ pub(super) struct Member<'a, const W: usize> {
 impl<const W: usize> Member<'_, W> {
     pub fn run(&mut self, facts: &Facts<W>, clock: Clock) {
         let mut meter = Meter::new(clock, self.slice);
+
         let progress =
             if self.slice > 0 { self.engine.run(facts, &mut meter) } else { Ok(Progress::Paused) };
         self.debt += meter.used().saturating_sub(self.slice);
@@ -80,6 +90,10 @@ pub(super) struct Crew<'a, 'g, const W: usize> {
     any: bool,
     fallback: Fallback,
     size: Size,
+    /// The cost of the best solution, and the nodes spent when it was found.
+    record: (u64, u64),
+    /// Whether the shortener has long gone without a gain.
+    stale: bool,
     guide: &'g OnceCell<Guide<'a, W>>,
     memory: Memory<'a>,
     clock: Clock<'g>,
@@ -101,8 +115,17 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
             (_, true) => Fallback::Unwanted,
             _ => Fallback::Waiting(facts.rules.exact_nodes * if few { FEW_BOXES.1 } else { 1 }),
         };
-        let mut this =
-            Self { members: Vec::new(), any, fallback, size: Size::Small, guide, memory, clock };
+        let mut this = Self {
+            members: Vec::new(),
+            any,
+            fallback,
+            size: Size::Small,
+            record: (u64::MAX, 0),
+            stale: false,
+            guide,
+            memory,
+            clock,
+        };
         if facts.rules.wave {
             this.hire(Role::Wave, Wave::new(facts, memory, &clock)?);
         }
@@ -129,6 +152,7 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
             Role::Relaxed | Role::Astar => 50,
             Role::Explorer(0) => 60,
             Role::Explorer(_) => 40,
+            Role::Shortener if self.stale => by_size([8, 15, 40]),
             Role::Shortener => 40,
         }
     }
@@ -138,7 +162,9 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
         for at in 0..self.members.len() {
             let due = (round * self.share(self.members[at].role)).div_ceil(100);
             let member = &mut self.members[at];
-            member.slice = due.saturating_sub(member.debt).min(left);
+            let slice = due.saturating_sub(member.debt);
+            // What a learner found with the last nodes would come too late.
+            member.slice = if slice >= left && member.role.learns() { 0 } else { slice.min(left) };
             member.debt = member.debt.saturating_sub(due);
             left -= member.slice;
         }
@@ -157,6 +183,10 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
         if !facts.hard && self.harden(facts)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
+        if facts.upper < self.record.0 {
+            self.record = (facts.upper, nodes);
+        }
+        self.stale = nodes > 2 * self.record.1 + STALE;
         let idle = |members: &[Member<W>]| members.iter().all(|member| member.role.assists());
         match self.fallback {
             Fallback::Waiting(_) | Fallback::Exploring if facts.upper < u64::MAX => {
@@ -173,19 +203,19 @@ impl<'a: 'g, 'g, const W: usize> Crew<'a, 'g, W> {
         }
         // Those that ran out of memory get another go when an exact search has given up its own.
         if freed || self.fallback != before {
-            self.hire_fallback();
+            self.hire_fallback(&facts.board);
         }
         // An engine that can end the search leaves without doing so only for lack of memory.
         if idle(&self.members) { Err(Limit::Memory) } else { Ok(ControlFlow::Continue(())) }
     }
 
     /// Brings in the explorers or the shortener, if they are due and missing.
-    fn hire_fallback(&mut self) {
+    fn hire_fallback(&mut self, board: &Board<W>) {
         let lacks = |members: &[Member<W>], role| members.iter().all(|member| member.role != role);
         if self.fallback == Fallback::Shortening && lacks(&self.members, Role::Shortener) {
             self.hire(Role::Shortener, Shortener::new(self.memory));
         }
-        for (number, squad) in SQUADS.into_iter().enumerate() {
+        for (number, squad) in squads(board).into_iter().enumerate() {
             if self.fallback == Fallback::Exploring && lacks(&self.members, Role::Explorer(number))
             {
                 self.hire(Role::Explorer(number), Explorer::new(squad, self.memory));

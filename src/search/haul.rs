@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use super::{
     bits::Bits,
     board::{FORWARD, Floor, Shove},
+    lanes::{Lanes, Quad},
 };
 
 /// The moves of one box among boxes that stay.
@@ -82,54 +83,78 @@ impl<const W: usize> Haul<W> {
         )
     }
 
+    /// All that the box and player can get to from `at`. Everything is by side.
     #[inline]
     fn spread(
         &self,
-        mut at: [Bits<W>; 4],
+        at: [Bits<W>; 4],
         needed: [Bits<W>; 4],
         enough: Bits<W>,
         work: &mut u64,
     ) -> [Bits<W>; 4] {
-        let (floor, standable) = (&self.floor, self.beside(self.free));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(quad) = super::lanes::avx2().filter(|_| W > 1) {
+            return super::cpu::fastest(
+                true,
+                #[inline(always)]
+                || self.spread_in(quad, at, needed, enough, work),
+            );
+        }
+        self.spread_in([0; 4], at, needed, enough, work)
+    }
+
+    #[inline(always)]
+    fn spread_in(
+        &self,
+        kind: impl Quad,
+        at: [Bits<W>; 4],
+        needed: [Bits<W>; 4],
+        enough: Bits<W>,
+        work: &mut u64,
+    ) -> [Bits<W>; 4] {
+        let (floor, stride, pushing) = (&self.floor, self.floor.stride, self.way == FORWARD);
+        let (open, sides) = (Lanes::new(kind, self.open), Lanes::new(kind, self.beside(self.free)));
         // Between two neighbouring sides the player can usually step round the corner.
-        let corners = [(0, 2), (0, 3), (1, 2), (1, 3)]
-            .map(|(a, b)| (a, b, standable[a] & standable[b] & floor.shift(standable[b], a ^ 1)));
+        let (one, other) = (sides.swapped::<2>(), sides.swapped::<3>());
+        // From here on, a side goes by the direction in which the player would move the box.
+        let corners = [
+            (sides & one & one.back(stride)).opposed_if(pushing),
+            (sides & other & other.back(stride)).opposed_if(pushing),
+        ];
+        let (standable, enough) = (sides.opposed_if(pushing), Lanes::new(kind, [enough; 4]));
+        let needed = Lanes::new(kind, needed).opposed_if(pushing);
+        let mut at = Lanes::new(kind, at).opposed_if(pushing);
         let mut flooded = at;
         loop {
             *work += 1;
             let before = at;
-            for (side, squares) in at.iter_mut().enumerate() {
-                let direction = self.direction(side);
-                *squares |= floor.shift(*squares & self.open[direction], direction);
+            at = at | (at & open).forward(stride);
+            at = at | at.swapped::<2>() & corners[0] | at.swapped::<3>() & corners[1];
+            if (at & enough).any() {
+                break;
             }
-            for (a, b, corner) in corners {
-                let both = (at[a] | at[b]) & corner;
-                at[a] |= both;
-                at[b] |= both;
-            }
-            if (at[0] | at[1] | at[2] | at[3]).meets(enough) {
-                return at;
-            }
-            if at != before {
+            if (at - before).any() {
                 continue;
             }
             // Else there may be a long way round. Look for it only where it would matter.
-            let mut wanted = Bits::EMPTY;
-            for side in 0..4 {
-                let direction = self.direction(side);
-                let leads_on = self.open[direction] - floor.shift(at[side], direction ^ 1);
-                wanted |= (standable[side] & (leads_on | needed[side])) - at[side];
+            let wanted = (standable & ((open - at.back(stride)) | needed)) - at;
+            let unsure = (at & wanted.pooled()) - flooded;
+            if !unsure.any() {
+                break;
             }
-            let unsure = |side: usize| (at[side] & wanted) - flooded[side];
-            let Some(side) = (0..4).find(|&side| unsure(side).any()) else { return at };
-            let square = Bits::one(unsure(side).first());
-            let sides = self.beside(floor.flood(floor.shift(square, side), self.free - square));
+            let unsure = unsure.sets();
+            let direction = unsure[..3].iter().position(|squares| squares.any()).unwrap_or(3);
+            let here = Bits::one(unsure[direction].first());
+            let (start, around) =
+                (floor.shift(here, self.direction(direction)), floor.around(here) & self.free);
+            let part = floor.flood_until(start, self.free - here, |part| around.within(part));
             *work += 4;
-            for side in 0..4 {
-                at[side] |= sides[side] & square;
-                flooded[side] |= sides[side] & square;
-            }
+            let reached = Lanes::new(kind, [part; 4]).back(stride).opposed_if(pushing)
+                & standable
+                & Lanes::new(kind, [here; 4]);
+            (at, flooded) = (at | reached, flooded | reached);
         }
+        at.opposed_if(pushing).sets()
     }
 
     /// The fewest shoves that take the box from `from` to `to` and leave the player able to walk

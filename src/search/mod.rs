@@ -13,6 +13,7 @@ mod explore;
 mod haul;
 mod heap;
 mod huge;
+mod lanes;
 mod layout;
 mod memory;
 mod meter;
@@ -30,6 +31,7 @@ mod symmetry;
 mod table;
 #[cfg(test)]
 mod tests;
+mod walks;
 mod wave;
 
 pub use options::{Objective, Options};

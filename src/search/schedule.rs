@@ -43,11 +43,7 @@ pub(super) fn run<'a, const W: usize>(
     let mut crew = Crew::new(facts, options, &guide, memory, clock)?;
     let (mut round, mut samples) = (facts.rules.easy_nodes, Vec::new());
     loop {
-        let left = node_limit.saturating_sub(tally.nodes);
-        if left == 0 {
-            return Err(Limit::Nodes);
-        }
-        crew.allot(round, left);
+        crew.allot(round, node_limit - tally.nodes);
         let wanted = if round < PARALLEL_ROUND { 0 } else { crew.members.len() - 1 };
         let spare = if wanted > 0 { options.spare_threads.take(wanted) } else { 0 };
         if spare > 0 {
@@ -56,7 +52,7 @@ pub(super) fn run<'a, const W: usize>(
         }
 
         // What comes after the member that ends the search does not count, even if it has run.
-        let (mut end, mut patterns, mut best, before) = (None, Vec::new(), None, tally.nodes);
+        let (mut end, mut patterns, mut best) = (None, Vec::new(), None);
         for member in &mut crew.members {
             if spare == 0 {
                 member.run(facts, clock);
@@ -86,6 +82,9 @@ pub(super) fn run<'a, const W: usize>(
         if let Some(end) = (tally.lower >= facts.upper).then_some(Ok(())).or(end) {
             return end;
         }
+        if tally.nodes == node_limit {
+            return Err(Limit::Nodes);
+        }
 
         for pattern in &patterns {
             facts.deadlocks.learn(&facts.board, pattern)?;
@@ -95,8 +94,6 @@ pub(super) fn run<'a, const W: usize>(
         }
         samples.clear();
         facts.lower = tally.lower;
-        // An engine with nothing to do may be given the last nodes again and again.
-        tally.nodes = tally.nodes.max(before + 1);
         if crew.reshuffle(facts, tally.nodes)?.is_break() {
             return Ok(());
         }

@@ -26,12 +26,20 @@ pub(super) struct Shortener<'a, const W: usize> {
     width: u64,
     /// The best solution, with its cost.
     best: (u64, Vec<Shove>),
+    /// Whether that is its own find, and has not been handed over.
+    improved: bool,
     memory: Memory<'a>,
 }
 
 impl<'a, const W: usize> Shortener<'a, W> {
     pub fn new(memory: Memory<'a>) -> Self {
-        Self { pass: None, width: FIRST_WIDTH, best: (u64::MAX, Vec::new()), memory }
+        Self {
+            pass: None,
+            width: FIRST_WIDTH,
+            best: (u64::MAX, Vec::new()),
+            improved: false,
+            memory,
+        }
     }
 }
 
@@ -53,7 +61,7 @@ impl<const W: usize> Engine<W> for Shortener<'_, W> {
             };
             let progress = wave.run(facts, meter)?;
             if let Some(found) = wave.take_solution().filter(|found| found.0 < self.best.0) {
-                self.best = found;
+                (self.best, self.improved) = (found, true);
             }
             if matches!(progress, Progress::Complete) {
                 if *before - self.best.0 <= *before / LITTLE {
@@ -66,7 +74,7 @@ impl<const W: usize> Engine<W> for Shortener<'_, W> {
     }
 
     fn take_solution(&mut self) -> Option<(u64, Vec<Shove>)> {
-        Some(self.best.clone())
+        std::mem::take(&mut self.improved).then(|| self.best.clone())
     }
 
     fn take_samples(&mut self, samples: &mut Vec<Sample<W>>) {

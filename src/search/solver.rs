@@ -15,6 +15,7 @@ use super::{
     meter::{Clock, Meter},
     rules::Rules,
     schedule::{self, Tally},
+    walks,
 };
 use crate::{Level, Solution, Tile, replay};
 
@@ -38,8 +39,7 @@ impl fmt::Debug for Solver {
 
 impl Solver {
     /// The most bytes that a solver holds outside its [`MemoryPool`](super::MemoryPool).
-    #[doc(hidden)]
-    pub const OVERHEAD: u64 = memory::OVERHEAD as u64;
+    pub(crate) const OVERHEAD: u64 = memory::OVERHEAD as u64;
 
     /// A solver that holds no memory yet.
     pub fn new() -> Self {
@@ -184,10 +184,15 @@ impl Job<'_> {
             Err(proof) => return Ok(proof),
         };
         let mut meter = Meter::new(self.clock, self.options.node_limit.unwrap_or(u64::MAX));
-        let upper = self.known.map_or(u64::MAX, |it| self.costs.total(it.moves(), it.pushes()));
+        let mut upper = u64::MAX;
+        if let Some(known) = self.known {
+            let steps = walks::shortest(self.level, known, self.memory, &self.clock)?;
+            upper = self.costs.total(steps.len(), known.pushes());
+            tally.steps = Some(steps).filter(|steps| steps.len() < known.moves());
+        }
         let steps = search.run(upper, &mut meter);
         (tally.nodes, tally.lower) = (meter.used(), search.lower);
-        tally.steps = steps?;
+        tally.steps = steps?.or(tally.steps.take());
         Ok(Proof::Exhausted)
     }
 }

@@ -36,15 +36,17 @@ impl<const W: usize> Potential<W> {
         let mut distances = vec![FAR; 2 * size * size];
         let (by_box, by_goal) = distances.split_at_mut(size * size);
         for (row, start) in boxes.into_iter().enumerate() {
-            let (mut ring, mut seen, mut distance) = (Bits::one(start), Bits::EMPTY, 0);
-            while ring.any() && !goals.within(seen) {
+            let mut unseen = goals;
+            for (distance, ring) in (0..).zip(board.rings(FORWARD, Bits::one(start))) {
                 for goal in ring & goals {
                     let column = goals.rank(goal);
                     (by_box[row * size + column], by_goal[column * size + row]) =
                         (distance, distance);
                 }
-                seen |= ring;
-                (ring, distance) = (board.shoved(FORWARD, ring) - seen, distance + 1);
+                unseen -= ring;
+                if unseen.is_empty() {
+                    break;
+                }
             }
         }
 

@@ -1,38 +1,38 @@
 //! Weighs the moves of a position by how far they depart from advice.
 //!
-//! Each part of a score has an advisor, who names the best move that improves it. Of the other
-//! moves, those that the last move made possible weigh least: to open a way takes a chain of
-//! them. So do the best few of each box, since the rest are much alike.
+//! Each part of a score has an advisor, who names the best move that improves it. Those weigh
+//! nothing.
 
 use super::{
     choices::Choice,
     hauls::Position,
-    style::{PARTS, Score},
+    style::{Advice, PARTS, Score},
 };
 use crate::search::{bits::Bits, engine::Facts};
 
 /// Weighs the `choices` at a position with score `own`, which a move from `before` has led to.
 pub(super) fn weigh<const W: usize>(
     facts: &Facts<W>,
+    advice: Advice,
     choices: &mut [Choice],
     (position, own): (&Position<W>, Score),
     before: Option<Position<W>>,
 ) {
-    let movable = |it: &Position<W>| facts.board.movable(it.way, it.boxes, it.reach);
-    let (now, earlier) = (movable(position), before.as_ref().map_or([Bits::EMPTY; 4], movable));
-    let freed = (0..4).fold(Bits::EMPTY, |freed, at| freed | (now[at] - earlier[at]));
-    for moves in choices.chunk_by_mut(|one, other| one.haul.from() == other.haul.from()) {
-        moves.sort_unstable();
-        let least = if freed.has(moves[0].haul.from()) { 1 } else { 2 };
-        for (rank, choice) in moves.iter_mut().enumerate() {
-            choice.weight = least + (rank + 1).ilog2().div_ceil(2) as u16;
-        }
-    }
+    let advisors = if advice == Advice::Graded {
+        grade(
+            choices,
+            before.map_or(position.boxes, |before| position.freed(&facts.board, &before)),
+        );
+        PARTS
+    } else {
+        choices.iter_mut().for_each(|choice| choice.weight = 1);
+        PARTS - 1
+    };
 
     let mut named = [(Score::WORST, usize::MAX); PARTS];
     for (index, choice) in choices.iter().enumerate().filter(|(_, choice)| choice.score < own) {
         let mut alive = None;
-        for (part, best) in named.iter_mut().enumerate() {
+        for (part, best) in named[..advisors].iter_mut().enumerate() {
             if choice.score < best.0
                 && choice.score.part(part) < own.part(part)
                 && *alive.get_or_insert_with(|| !position.is_killed_by(facts, choice.haul))
@@ -48,6 +48,18 @@ pub(super) fn weigh<const W: usize>(
     for (_, index) in named {
         if let Some(choice) = choices.get_mut(index) {
             choice.weight = 0;
+        }
+    }
+}
+
+/// The moves of `freed` boxes weigh least, since to open a way takes a chain of them. So do the
+/// best few of each box, since the rest are much alike.
+fn grade<const W: usize>(choices: &mut [Choice], freed: Bits<W>) {
+    for moves in choices.chunk_by_mut(|one, other| one.haul.from() == other.haul.from()) {
+        moves.sort_unstable();
+        let least = if freed.has(moves[0].haul.from()) { 1 } else { 2 };
+        for (rank, choice) in moves.iter_mut().enumerate() {
+            choice.weight = least + (rank + 1).ilog2().div_ceil(2) as u16;
         }
     }
 }

@@ -37,6 +37,11 @@ impl<const W: usize> Aim<'_, W> {
         }
     }
 
+    /// The empty squares that it wants a box on next, in the position in view.
+    pub fn wanted(&self, boxes: Bits<W>) -> Bits<W> {
+        if let Self::Follow(plan, _) = self { plan.wanted(boxes) } else { Bits::EMPTY }
+    }
+
     /// What a box on `square` adds to the distance. `gone` and `to_go` are by square, the shoves
     /// from the origin and to the targets.
     #[inline(always)]

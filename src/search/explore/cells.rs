@@ -34,6 +34,10 @@ impl Entry {
         self.key & 1 != 0
     }
 
+    pub fn score(self) -> Score {
+        Score(self.key >> 1 & Score::WORST.0)
+    }
+
     pub fn weight(self) -> u16 {
         (self.key >> WEIGHT_SHIFT) as u16
     }
@@ -58,10 +62,10 @@ impl<'a> Cells<'a> {
     /// The cell for a position with `score`, reached by a move from cell `parent`. A setback
     /// keeps its cell.
     pub fn file(&mut self, score: Score, parent: Option<Cell>) -> Cell {
-        let name = score.leading(NAMING);
-        if let Some(parent) = parent.filter(|parent| parent.name <= name) {
+        if let Some(parent) = parent.filter(|parent| !parent.is_beaten_by(score)) {
             return parent;
         }
+        let name = score.leading(NAMING);
         let found = self.ranking.binary_search_by_key(&name, |&(name, _)| name);
         let place = found.unwrap_or_else(|place| {
             self.ranking.insert(place, (name, self.queues.len()));
@@ -100,4 +104,10 @@ impl<'a> Cells<'a> {
 pub(super) struct Cell {
     name: u64,
     number: usize,
+}
+
+impl Cell {
+    pub fn is_beaten_by(self, score: Score) -> bool {
+        score.leading(NAMING) < self.name
+    }
 }

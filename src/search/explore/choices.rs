@@ -2,7 +2,7 @@
 
 use super::{
     aim::Aim,
-    hauls::{Move, Position, for_each_move},
+    hauls::{Move, Moves, Position},
     style::{Features, Score, Style},
     terrain::Terrain,
 };
@@ -25,7 +25,8 @@ pub(super) struct Choices<const W: usize> {
 }
 
 impl<const W: usize> Choices<W> {
-    /// Lists the moves at `position`, but for those of `resting` boxes. Returns its own score.
+    /// Lists the moves at `position`, but for those of `resting` boxes, and maybe some that are
+    /// not among the best `enough`. Returns its own score.
     #[inline(always)]
     pub fn list(
         &mut self,
@@ -33,7 +34,7 @@ impl<const W: usize> Choices<W> {
         terrain: &[Terrain<W>; 2],
         (aim, style): (&mut Aim<W>, &Style),
         position: &Position<W>,
-        resting: Bits<W>,
+        (resting, enough): (Bits<W>, usize),
         work: &mut u64,
     ) -> Score {
         let (board, floor, &Position { way, boxes, .. }) =
@@ -44,15 +45,11 @@ impl<const W: usize> Choices<W> {
         position.regions(floor, regions);
         let clashes = |square: usize, boxes: Bits<W>| (conflicts[square] & boxes).len();
         let roomiest = loops(floor, Bits::EMPTY, 1) + origin.len();
-        let score = |(left, strays), boxes: Bits<W>, regions, clashes, distance: i32| {
-            let cramp = if style.cramp > 0 {
-                roomiest.saturating_sub(loops(floor, boxes, regions))
-            } else {
-                0
-            };
+        let features = |(left, strays), boxes: Bits<W>, regions, clashes, distance: i32| {
             let (blocking, distance) = ((boxes & passages).len(), distance.max(0) as usize);
-            style.score(Features { left, regions, strays, blocking, clashes, cramp, distance })
+            Features { left, regions, strays, blocking, clashes, cramp: 0, distance }
         };
+        let cramp = |boxes, regions| roomiest.saturating_sub(loops(floor, boxes, regions));
         let rating = aim.view(boxes, origin);
         let distance = boxes.into_iter().map(|square| style.jitter(square)).sum::<i32>()
             + match aim {
@@ -60,10 +57,14 @@ impl<const W: usize> Choices<W> {
                 _ => boxes.into_iter().map(|square| aim.height(style, square, remoteness)).sum(),
             };
         let clashing = boxes.into_iter().map(|square| clashes(square, boxes)).sum::<usize>() / 2;
-        let own = score(rating, boxes, regions.len(), clashing, distance);
+        let own = style.score(Features {
+            cramp: cramp(boxes, regions.len()),
+            ..features(rating, boxes, regions.len(), clashing, distance)
+        });
 
         list.clear();
-        let pairs = facts.deadlocks.pairs(way);
+        let mut cutoff = Score::WORST;
+        let (pairs, wanted) = (facts.deadlocks.pairs(way), aim.wanted(boxes));
         for from in position.movable(board, !matches!(aim, Aim::Clear(_))) - resting {
             let (others, arrivals) =
                 (boxes - Bits::one(from), position.arrivals(board, from, work));
@@ -88,28 +89,40 @@ impl<const W: usize> Choices<W> {
                 }
                 Aim::Spread => {}
             }
-            for_each_move(
-                board,
-                position,
-                count,
-                (from, arrivals),
-                work,
-                #[inline(always)]
-                |haul, regions| {
-                    if others.meets(pairs(haul.last())) {
-                        return;
-                    }
-                    let to = haul.to(floor);
-                    let distance = distance + aim.height(style, to, remoteness) + style.jitter(to);
-                    let (after, clashing) =
-                        (others | Bits::one(to), clashing + clashes(to, others));
-                    let score =
-                        score(aim.rate(after, origin, to), after, regions, clashing, distance);
+            let in_range = style
+                .range
+                .map_or(floor.squares, |steps| floor.within_steps(Bits::one(from), steps) | wanted);
+            let moves = Moves::new(floor, others, from, arrivals);
+            for to in moves.squares() & in_range {
+                let distance = distance + aim.height(style, to, remoteness) + style.jitter(to);
+                let (after, clashing) = (others | Bits::one(to), clashing + clashes(to, others));
+                let rating = aim.rate(after, origin, to);
+                // It takes a flood to count the regions, and more of them make no move better.
+                let mut it = features(rating, after, count, clashing, distance);
+                if style.cramp > 0 {
+                    it.cramp = cramp(after, count);
+                }
+                let hope = style.score(it);
+                *work += 1;
+                if hope > cutoff {
+                    continue;
+                }
+                let (ends, cuts) = moves.to(floor, position, to, work);
+                (it.regions, it.cramp) = (count + cuts, it.cramp.saturating_sub(cuts));
+                let score = if cuts == 0 { hope } else { style.score(it) };
+                *work += 1;
+                for haul in
+                    ends.into_iter().flatten().filter(|haul| !others.meets(pairs(haul.last())))
+                {
                     list.push(Choice { weight: 0, score, haul });
-                },
-            );
+                }
+                if list.len() / 2 >= enough {
+                    cutoff = list.select_nth_unstable(enough - 1).1.score;
+                    list.truncate(enough);
+                }
+            }
         }
-        *work += 2 * list.len() as u64 + 10 * regions.len() as u64 + 2 * boxes.len() as u64 + 20;
+        *work += 10 * regions.len() as u64 + 2 * boxes.len() as u64 + 20;
         own
     }
 }

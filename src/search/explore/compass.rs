@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 
-use super::terrain::for_each_distance;
 use crate::search::{
     Limit,
     bits::Bits,
@@ -41,9 +40,9 @@ impl<'a, const W: usize> Compass<'a, W> {
         let mut shoves = Buffer::zeroed(memory, area * size)?;
         shoves.fill(CUT_OFF);
         for (column, &end) in wanted.iter().enumerate() {
-            for_each_distance(board, way ^ 1, Bits::one(end), |square, distance| {
-                shoves[square * size + column] = distance;
-            });
+            for (distance, ring) in (0..).zip(board.rings(way ^ 1, Bits::one(end))) {
+                ring.into_iter().for_each(|square| shoves[square * size + column] = distance);
+            }
             meter.spend(5 * W as u64)?;
         }
         let mut matching = Matching::default();

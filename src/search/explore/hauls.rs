@@ -101,6 +101,17 @@ impl<const W: usize> Position<W> {
         movable[0] | movable[1] | movable[2] | movable[3]
     }
 
+    /// The boxes that have gained a shove since `earlier`.
+    pub fn freed(&self, board: &Board<W>, earlier: &Self) -> Bits<W> {
+        let [now, then] = [self, earlier].map(|it| board.movable(it.way, it.boxes, it.reach));
+        (0..4).fold(Bits::EMPTY, |freed, at| freed | (now[at] - then[at]))
+    }
+
+    /// The freed boxes, and the squares within `steps` of one that has changed since `earlier`.
+    pub fn affected(&self, board: &Board<W>, earlier: &Self, steps: usize) -> Bits<W> {
+        board.floor.within_steps(self.boxes ^ earlier.boxes, steps) | self.freed(board, earlier)
+    }
+
     /// By direction, the squares at which the box on `from` can arrive going that way.
     #[inline(always)]
     pub fn arrivals(&self, board: &Board<W>, from: usize, work: &mut u64) -> [Bits<W>; 4] {
@@ -123,53 +134,69 @@ impl<const W: usize> Position<W> {
     }
 }
 
-/// Visits the moves of the box on `from`, one for each region that the player can end in, with
-/// the number of regions that they leave. There are `count` while the box is off the board.
-#[inline(always)]
-pub(super) fn for_each_move<const W: usize>(
-    board: &Board<W>,
-    position: &Position<W>,
-    count: usize,
-    (from, arrivals): (usize, [Bits<W>; 4]),
-    work: &mut u64,
-    mut visit: impl FnMut(Move, usize),
-) {
-    let (floor, way) = (&board.floor, position.way);
-    let free = (floor.squares - position.boxes) | Bits::one(from);
+/// The moves of one box: one for each square, and each region that the player can end in.
+pub(super) struct Moves<const W: usize> {
+    from: usize,
+    /// As [`Position::arrivals`].
+    arrivals: [Bits<W>; 4],
+    /// The floor without the other boxes.
+    free: Bits<W>,
+    /// The squares on which the box may cut a region in two.
+    narrow: Bits<W>,
+}
 
-    let narrow = floor.bottlenecks(free);
-    let arriving = |to: usize, direction: usize| {
-        Move::new(from, Shove::new(floor.ahead(to, direction, -1), direction))
-    };
-
-    let mut plain = floor.squares - narrow - Bits::one(from);
-    for (direction, squares) in arrivals.into_iter().enumerate() {
-        for to in squares & plain {
-            visit(arriving(to, direction), count);
-        }
-        plain -= squares;
+impl<const W: usize> Moves<W> {
+    #[inline(always)]
+    pub fn new(floor: &Floor<W>, others: Bits<W>, from: usize, arrivals: [Bits<W>; 4]) -> Self {
+        let free = floor.squares - others;
+        Self { from, arrivals, free, narrow: floor.bottlenecks(free) }
     }
-    for to in (arrivals[0] | arrivals[1] | arrivals[2] | arrivals[3]) & narrow {
+
+    /// Where the box can go. It comes back to its square only to let the player through.
+    #[inline(always)]
+    pub fn squares(&self) -> Bits<W> {
+        let [a, b, c, d] = self.arrivals;
+        (a | b | c | d) - (Bits::one(self.from) - self.narrow)
+    }
+
+    /// The moves to one of those squares, and how many more regions a box there makes.
+    #[inline(always)]
+    pub fn to(
+        &self,
+        floor: &Floor<W>,
+        position: &Position<W>,
+        to: usize,
+        work: &mut u64,
+    ) -> ([Option<Move>; 4], usize) {
+        let mut arriving = [None; 4];
+        for (direction, haul) in arriving.iter_mut().enumerate() {
+            *haul = self.arrivals[direction].has(to).then(|| {
+                Move::new(self.from, Shove::new(floor.ahead(to, direction, -1), direction))
+            });
+        }
+        if !self.narrow.has(to) {
+            return (
+                [arriving[0].or(arriving[1]).or(arriving[2]).or(arriving[3]), None, None, None],
+                0,
+            );
+        }
         let (here, mut parts, mut ends) = (Bits::one(to), 0, [None; 4]);
-        let mut sides = floor.around(here) & free;
+        let mut sides = floor.around(here) & self.free;
         while sides.any() {
             let mut part = Bits::one(sides.first());
             if part != sides {
-                part = floor.flood_until(part, free - here, |part| sides.within(part));
+                part = floor.flood_until(part, self.free - here, |part| sides.within(part));
                 *work += 3;
             }
-            ends[parts % 4] = (0..4)
-                .filter(|&direction| arrivals[direction].has(to))
-                .map(|direction| arriving(to, direction))
-                .find(|haul| part.has(floor.after(way, haul.last())));
-            if to == from && (part & sides).meets(position.reach) {
-                ends[parts % 4] = None;
+            if to != self.from || !(part & sides).meets(position.reach) {
+                for haul in arriving {
+                    ends[parts % 4] = ends[parts % 4]
+                        .or(haul.filter(|haul| part.has(floor.after(position.way, haul.last()))));
+                }
             }
             sides -= part;
             parts += 1;
         }
-        for haul in ends.into_iter().flatten() {
-            visit(haul, count + parts - 1);
-        }
+        (ends, parts - 1)
     }
 }

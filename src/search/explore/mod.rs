@@ -6,6 +6,7 @@
 
 mod advice;
 mod aim;
+
 mod cells;
 mod choices;
 mod compass;
@@ -19,11 +20,12 @@ mod supply;
 mod tactics;
 mod team;
 mod terrain;
+mod wild;
 
 use ground::Ground;
 use strand::Step;
-pub(super) use tactics::SQUADS;
 use tactics::Tactic;
+pub(super) use tactics::squads;
 use team::Team;
 
 use super::{

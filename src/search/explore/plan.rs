@@ -99,6 +99,12 @@ impl<'a, const W: usize> Plan<'a, W> {
         (self.left(self.stage, boxes), self.supply.empty.len())
     }
 
+    /// The squares on which a box would be progress, in the position in view.
+    pub fn wanted(&self, boxes: Bits<W>) -> Bits<W> {
+        let next = self.stage.map_or(0, |at| (at + 1).min(self.stages.len() - 1));
+        self.stages[next].boxes - boxes
+    }
+
     /// Prepares to rate the moves of the box on `from`.
     #[inline(always)]
     pub fn lift(&mut self, from: usize) {

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::{hauls::Move, supply::Supply, terrain::for_each_distance};
+use super::{hauls::Move, supply::Supply};
 use crate::search::{
     Limit,
     bits::Bits,
@@ -29,7 +29,7 @@ pub(super) struct Sinks<'a, const W: usize> {
 }
 
 /// Stands for a distance that cannot be gone.
-const CUT_OFF: u32 = 100;
+const CUT_OFF: i32 = 100;
 
 impl<'a, const W: usize> Sinks<'a, W> {
     /// `remoteness` is by square, the shoves from the nearest origin of `way`.
@@ -52,19 +52,19 @@ impl<'a, const W: usize> Sinks<'a, W> {
                 1
             };
             weights += weight;
-            for_each_distance(board, way ^ 1, Bits::one(target), |square, shoves| {
-                serves[square] |= Bits::one(target);
-                sums[square] += weight * (i32::from(shoves) - CUT_OFF as i32);
-            });
+            for (shoves, ring) in (0..).zip(board.rings(way ^ 1, Bits::one(target))) {
+                for square in ring {
+                    serves[square] |= Bits::one(target);
+                    sums[square] += weight * (shoves - CUT_OFF);
+                }
+            }
             meter.spend(5 * W as u64)?;
         }
         let mut order: Vec<_> =
             (targets - board.origin[way]).into_iter().map(|at| at as u16).collect();
         order.sort_by_key(|&sink| Reverse(remoteness[usize::from(sink)]));
-        let depths = sums
-            .into_iter()
-            .map(|sum| (4 * (sum + weights * CUT_OFF as i32) / weights) as u16)
-            .collect();
+        let depths =
+            sums.into_iter().map(|sum| (4 * (sum + weights * CUT_OFF) / weights) as u16).collect();
         let kept = targets & board.origin[way];
         Ok(Self { kept, order, serves, open: targets, supply: Supply::new(), depths })
     }

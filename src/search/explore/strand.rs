@@ -9,7 +9,7 @@ use super::{
     choices::Choice,
     ground::{Ground, file_roots},
     hauls::{Move, Position},
-    style::{Score, Style},
+    style::{Advice, Score, Style},
 };
 use crate::search::{
     Limit,
@@ -36,6 +36,8 @@ struct Visit {
     state: u32,
     /// The visit before, or this one for a root.
     parent: u32,
+    /// The last visit on the way here that was no setback. It may be this one.
+    summit: u32,
     haul: Move,
     weight: u16,
     /// How many of its moves have been queued.
@@ -121,13 +123,8 @@ impl<'a, const W: usize> Strand<'a, W> {
             return Ok(());
         }
         let parent = self.visits.len() as u32;
-        self.visit(
-            facts,
-            ground,
-            Visit { state, parent, haul: Move::zeroed(), weight: 0, queued: 0 },
-            None,
-            meter,
-        )
+        let root = Visit { state, parent, summit: parent, ..Visit::zeroed() };
+        self.visit(facts, ground, root, None, meter)
     }
 
     fn has_visited(&self, state: u32) -> bool {
@@ -175,6 +172,7 @@ impl<'a, const W: usize> Strand<'a, W> {
             _ => self.try_move(facts, ground, meter),
         };
         self.spent += meter.used() - before;
+
         step
     }
 
@@ -213,8 +211,13 @@ impl<'a, const W: usize> Strand<'a, W> {
             state = states.set(boxes, reach, way as u32, parent, &meter.clock)?;
         }
         self.cells.rotate();
-        let weight = entry.weight();
-        let visit = Visit { state, parent: entry.visit, haul, weight, queued: 0 };
+        let summit = if cell.is_beaten_by(entry.score()) {
+            self.visits.len() as u32
+        } else {
+            self.visits[entry.visit as usize].summit
+        };
+        let visit =
+            Visit { state, parent: entry.visit, summit, haul, weight: entry.weight(), queued: 0 };
         self.visit(facts, ground, visit, Some(cell), meter)?;
         Ok(Step::Taken)
     }
@@ -244,7 +247,7 @@ impl<'a, const W: usize> Strand<'a, W> {
         if score < self.best.score {
             (self.best.score, self.best.visit) = (score, number);
         }
-        let cell = self.cells.file(score, cell);
+        let cell = self.cells.file(score, cell.filter(|_| !self.style.restless));
         self.queue(&mut ground.choices.list, number, cell)
     }
 
@@ -256,13 +259,17 @@ impl<'a, const W: usize> Strand<'a, W> {
         number: u32,
         meter: &mut Meter,
     ) -> Result<Score, Limit> {
-        let (Visit { parent, haul, .. }, position) =
+        let (Visit { parent, summit, haul, .. }, position) =
             (self.visits[number as usize], self.position(ground, number));
         let before = (parent != number).then(|| self.position(ground, parent));
         // Wherever the box just moved can go now, it could have gone at once.
-        let resting = before.map_or(Bits::EMPTY, |_| {
+        let mut resting = before.map_or(Bits::EMPTY, |_| {
             Bits::one(haul.to(&facts.board.floor)).only_if(!haul.vanishes())
         });
+        if let Some(steps) = self.style.focus.filter(|_| summit != number) {
+            resting |= position.boxes
+                - position.affected(&facts.board, &self.position(ground, summit), steps);
+        }
         let mut work = 0;
         if let Aim::Clear(sinks) = &mut self.aim {
             let used = Self::moves_to(&self.visits, number).filter(|haul| haul.vanishes());
@@ -273,6 +280,9 @@ impl<'a, const W: usize> Strand<'a, W> {
             }
             work += 2 * position.boxes.len() as u64;
         }
+        // One more than is queued tells whether there are more. Advisors need to see them all.
+        let first = self.visits[number as usize].queued == 0 && self.style.advice == Advice::None;
+        let enough = if first { FIRST_QUEUED + 1 } else { usize::MAX };
         let Ground { terrain, choices, .. } = ground;
         let score = cpu::fastest(
             facts.rules.vectors,
@@ -283,13 +293,13 @@ impl<'a, const W: usize> Strand<'a, W> {
                     terrain,
                     (&mut self.aim, &self.style),
                     &position,
-                    resting,
+                    (resting, enough),
                     &mut work,
                 )
             },
         );
-        if self.style.cautious {
-            advice::weigh(facts, &mut choices.list, (&position, score), before);
+        if self.style.advice != Advice::None {
+            advice::weigh(facts, self.style.advice, &mut choices.list, (&position, score), before);
             work += choices.list.len() as u64;
         }
         meter.spend(work * (W as u64 + 2) / 16).map(|()| score)

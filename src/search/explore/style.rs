@@ -19,59 +19,79 @@ pub(super) struct Features {
     pub distance: usize,
 }
 
+/// Which moves wait for the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Advice {
+    /// None do: the best position goes first.
+    None,
+    /// Those that no advisor names, the more so the less they promise.
+    Graded,
+    /// Those that no advisor names, all alike. Nobody advises on the distance.
+    Flat,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Style {
-    /// Whether moves against advice wait for the others. Else the best position goes first.
-    pub cautious: bool,
+    pub advice: Advice,
     /// Whether it takes up the best positions of the other strands of its way.
     pub sociable: bool,
     /// What these [`Features`] add to what is left to do, in eighths.
     pub regions: usize,
-    pub strays: usize,
     pub cramp: usize,
     pub distance: usize,
+    /// Whether [`Features::clashes`] break ties.
+    pub minds_clashes: bool,
     /// Whether, on a plan, boxes should wait near the targets rather than far from them.
     pub gathers: bool,
+    /// After a setback, only boxes within so many steps of what it changed may move until the
+    /// loss is made up. On a large level the others would multiply the positions to no purpose.
+    pub focus: Option<usize>,
+    /// The most steps that a box may end from where it was, unless the aim wants it there.
+    pub range: Option<usize>,
+    /// Whether a setback goes to a cell of its own, and so gets more turns.
+    pub restless: bool,
     /// Varies the ties, unless it is 0.
     pub seed: u64,
 }
 
 impl Style {
     pub const GREEDY: Self = Self {
-        cautious: false,
+        advice: Advice::None,
+        minds_clashes: true,
         sociable: false,
         regions: 0,
-        strays: 0,
         cramp: 0,
         distance: 0,
         gathers: false,
+        focus: None,
+        range: None,
+        restless: false,
         seed: 0,
     };
 
     /// Its first part is 0 only if nothing is left to do.
     #[inline(always)]
     pub fn score(&self, it: Features) -> Score {
-        let extra = it.regions * self.regions
-            + it.strays * self.strays
-            + it.cramp * self.cramp
-            + it.distance * self.distance;
+        let extra = it.regions * self.regions + it.cramp * self.cramp + it.distance * self.distance;
         let first = if it.left == 0 { 0 } else { it.left + extra / 8 };
-        Score::new([first, it.regions, it.strays, it.blocking, it.clashes, it.distance])
-    }
 
-    /// A number that looks random, and is the same for the same seed. Seed 0 gives 0.
-    #[inline(always)]
-    pub fn draw(&self, index: usize) -> usize {
-        let product = u128::from(self.seed.wrapping_mul(0x2545_f491_4f6c_dd1d))
-            * u128::from((index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        ((product as u64 ^ (product >> 64) as u64) >> 40) as usize
+        let clashes = if self.minds_clashes { it.clashes } else { 0 };
+        Score::new([first, it.regions, it.strays, it.blocking, clashes, it.distance])
     }
 
     /// What chance adds to the distance of a box on `square`.
     #[inline(always)]
     pub fn jitter(&self, square: usize) -> i32 {
-        (self.draw(square) % 2) as i32
+        (chance(self.seed, square) % 2) as i32
     }
+}
+
+/// The `index`th of a seed's numbers, which look random. Those of seed 0 are all 0.
+#[inline(always)]
+pub(super) fn chance(seed: u64, index: usize) -> usize {
+    let product = u128::from(seed.wrapping_mul(0x2545_f491_4f6c_dd1d))
+        * u128::from((index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    ((product as u64 ^ (product >> 64) as u64) >> 40) as usize
 }
 
 /// Parts of a score, most important first, packed so that less is better.

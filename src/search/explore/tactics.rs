@@ -1,7 +1,10 @@
-//! The teams that an explorer can field. Each solves levels that the others miss.
+//! The teams that an explorer fields. Each solves levels that the others miss.
 
-use super::style::Style;
-use crate::search::board::{BACKWARD, FORWARD};
+use super::{
+    style::{Advice, Style},
+    wild::Wild,
+};
+use crate::search::board::{BACKWARD, Board, FORWARD};
 
 /// What a scout is after.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,46 +25,78 @@ pub(in crate::search) struct Tactic {
     /// Whether a follower that is stuck hands over to one from the other end, which heads for
     /// the best position of the first, and so on by turns.
     pub(super) duel: bool,
+    /// If there is one, all of the above is drawn anew for each attempt.
+    pub(super) wild: Option<Wild>,
     /// Its part of the explorer's nodes.
     pub(super) share: u64,
 }
 
 const fn team(share: u64, way: usize, scouting: Scouting, scout: Style, follower: Style) -> Tactic {
-    Tactic { way, scouting, scout, follower, duel: false, share }
+    Tactic { way, scouting, scout, follower, duel: false, wild: None, share }
+}
+
+const fn duel(scouting: Scouting, scout: Style, follower: Style) -> Tactic {
+    Tactic { duel: true, ..team(1, FORWARD, scouting, scout, follower) }
+}
+
+const fn wild(share: u64, kind: Wild) -> Tactic {
+    Tactic { wild: Some(kind), ..team(share, FORWARD, Scouting::None, GREEDY, GREEDY) }
 }
 
 const GREEDY: Style = Style::GREEDY;
-const CAUTIOUS: Style = Style { cautious: true, ..GREEDY };
-const SOCIABLE: Style = Style { sociable: true, ..GREEDY };
+const CAUTIOUS: Style = Style { advice: Advice::Graded, ..GREEDY };
+const GATHERING: Style = Style { gathers: true, ..CAUTIOUS };
 const OPENING: Style = Style { regions: 24, ..GREEDY };
 const HOMING: Style = Style { regions: 16, distance: 2, ..GREEDY };
 const ROOMY: Style = Style { regions: 8, distance: 2, cramp: 4, ..GREEDY };
+const LOCAL: Style = Style { regions: 16, focus: Some(2), range: Some(3), ..GREEDY };
+const DIRECT: Style = Style { sociable: true, regions: 8, distance: 8, ..LOCAL };
+const WARY: Style = Style { regions: 24, distance: 4, cramp: 2, focus: Some(2), ..CAUTIOUS };
 
-/// The teams of each explorer. The first is mostly for crowded levels, the second for those with
-/// goal rooms. There are two so that a spare thread has one to take.
-pub(in crate::search) const SQUADS: [&[Tactic]; 2] = [
-    &[
-        team(3, FORWARD, Scouting::Spread, OPENING, HOMING),
-        team(2, BACKWARD, Scouting::Spread, OPENING, Style { sociable: true, ..HOMING }),
-        team(1, BACKWARD, Scouting::Spread, Style { cramp: 4, ..OPENING }, ROOMY),
-        team(1, FORWARD, Scouting::Clear, Style { strays: 4, ..GREEDY }, SOCIABLE),
-        team(1, FORWARD, Scouting::None, GREEDY, SOCIABLE),
-        Tactic {
-            duel: true,
-            ..team(2, FORWARD, Scouting::Spread, OPENING, Style { regions: 8, ..HOMING })
-        },
-    ],
-    &[
-        team(2, FORWARD, Scouting::Clear, CAUTIOUS, CAUTIOUS),
-        team(
-            1,
-            FORWARD,
-            Scouting::Clear,
-            Style { seed: 3, ..CAUTIOUS },
-            Style { gathers: true, ..CAUTIOUS },
-        ),
-        team(1, BACKWARD, Scouting::Clear, CAUTIOUS, Style { gathers: true, ..CAUTIOUS }),
-        team(1, FORWARD, Scouting::Spread, CAUTIOUS, CAUTIOUS),
-        team(1, BACKWARD, Scouting::Spread, GREEDY, GREEDY),
-    ],
+/// The teams of each explorer. There are two so that a spare thread has one to take.
+pub(in crate::search) fn squads<const W: usize>(board: &Board<W>) -> [&'static [Tactic]; 2] {
+    let [boxes, goals] = board.origin;
+    [GENERAL, if 2 * (boxes & goals).len() < boxes.len() { PACKING } else { SETTLED }]
+}
+
+const GENERAL: &[Tactic] = &[
+    team(3, FORWARD, Scouting::Spread, OPENING, HOMING),
+    team(2, BACKWARD, Scouting::Spread, OPENING, Style { sociable: true, ..HOMING }),
+    team(1, BACKWARD, Scouting::Spread, Style { cramp: 4, ..OPENING }, ROOMY),
+    team(1, BACKWARD, Scouting::Spread, LOCAL, Style { distance: 1, ..HOMING }),
+    team(1, FORWARD, Scouting::None, GREEDY, DIRECT),
+    duel(Scouting::Spread, OPENING, Style { regions: 8, ..HOMING }),
+    duel(Scouting::None, GREEDY, WARY),
+    wild(1, Wild::Crowds),
+];
+
+/// For levels with goal rooms to fill.
+const PACKING: &[Tactic] = &[
+    team(1, FORWARD, Scouting::Clear, CAUTIOUS, Style { restless: true, ..CAUTIOUS }),
+    team(1, FORWARD, Scouting::Clear, CAUTIOUS, Style { advice: Advice::Flat, ..GREEDY }),
+    team(1, FORWARD, Scouting::Clear, Style { seed: 3, ..CAUTIOUS }, GATHERING),
+    team(1, BACKWARD, Scouting::Clear, CAUTIOUS, GATHERING),
+    team(1, FORWARD, Scouting::Spread, CAUTIOUS, CAUTIOUS),
+    team(1, BACKWARD, Scouting::Spread, GREEDY, GREEDY),
+    wild(2, Wild::GoalRooms),
+];
+
+/// For levels that start with most boxes on goals, and so have no packing order to find.
+const SETTLED: &[Tactic] = &[
+    team(
+        2,
+        BACKWARD,
+        Scouting::Spread,
+        Style { seed: 5, ..OPENING },
+        Style { sociable: true, ..HOMING },
+    ),
+    team(
+        2,
+        FORWARD,
+        Scouting::Spread,
+        Style { seed: 5, ..OPENING },
+        Style { focus: Some(2), ..HOMING },
+    ),
+    team(1, FORWARD, Scouting::None, GREEDY, Style { sociable: true, ..GREEDY }),
+    team(2, BACKWARD, Scouting::Spread, GREEDY, GREEDY),
 ];

@@ -8,7 +8,7 @@ use super::{
     plan::{Plan, drop_detours},
     sinks::Sinks,
     strand::{Step, Strand},
-    style::{Score, Style},
+    style::{Score, Style, chance},
     tactics::{Scouting, Tactic},
 };
 use crate::search::{Limit, bits::Bits, engine::Facts, memory::Memory, meter::Meter};
@@ -21,6 +21,8 @@ const FOLLOWER_SHARE: u64 = 3;
 const STALL: u64 = 50_000;
 /// The nodes that any other follower may, before its team starts afresh with other ties.
 const PATIENCE: u64 = 2_000_000;
+/// As that, for a wild team.
+const WILD_PATIENCE: u64 = 150_000;
 
 pub(super) struct Team<'a, const W: usize> {
     pub tactic: Tactic,
@@ -87,7 +89,7 @@ impl<'a, const W: usize> Team<'a, W> {
         *self = Self {
             spent: self.spent,
             attempt: self.attempt + 1,
-            ..Self::new(self.tactic, self.memory)
+            ..Self::new(self.tactic.for_attempt(self.attempt + 1), self.memory)
         };
         let (board, way, style) =
             (&facts.board, self.tactic.way ^ 1, self.styled(self.tactic.scout));
@@ -100,7 +102,7 @@ impl<'a, const W: usize> Team<'a, W> {
                 board,
                 way,
                 remoteness,
-                (style.seed > 0).then(|| style.draw(0)),
+                (style.seed > 0).then(|| chance(style.seed, 0)),
                 self.memory,
                 meter,
             )?),
@@ -150,12 +152,22 @@ impl<'a, const W: usize> Team<'a, W> {
     ) -> Result<Step, Limit> {
         let Some(follower) = &mut self.follower else { return Ok(Step::Taken) };
         let step = follower.step(facts, ground, meter)?;
+        if matches!(step, Step::Exhausted) && self.tactic.wild.is_some() {
+            (self.scout, self.follower) = (None, None);
+            return Ok(Step::Taken);
+        }
         if !matches!(step, Step::Taken) {
             return Ok(step);
         }
         let idle = follower.spent - follower.best.spent;
         let (way, score, state) = (follower.way, follower.best.score, follower.best_state());
-        if self.tactic.duel && idle > STALL * self.attempt {
+        // Later attempts get longer.
+        let (stretch, patience) = if self.tactic.wild.is_some() {
+            (self.attempt.isqrt(), WILD_PATIENCE)
+        } else {
+            (self.attempt, PATIENCE)
+        };
+        if self.tactic.duel && idle > STALL * stretch {
             self.scout = None;
             self.closest = if score.leading(2) < self.closest.0.leading(2) {
                 (score, 0)
@@ -170,7 +182,7 @@ impl<'a, const W: usize> Team<'a, W> {
                     follower.adopt(facts, ground, earlier, meter)?;
                 }
             }
-        } else if idle > PATIENCE * self.attempt {
+        } else if idle > patience * stretch {
             (self.scout, self.follower) = (None, None);
         }
         Ok(Step::Taken)

@@ -51,22 +51,9 @@ impl<'a, const W: usize> Terrain<'a, W> {
             }
         }
         let mut distances = vec![0; board.layout.area()];
-        for_each_distance(board, way ^ 1, targets, |square, shoves| distances[square] = shoves);
+        for (shoves, ring) in (0..).zip(board.rings(way ^ 1, targets)) {
+            ring.into_iter().for_each(|square| distances[square] = shoves);
+        }
         Ok(Self { passages: floor.bottlenecks(floor.squares) - targets, conflicts, distances })
-    }
-}
-
-/// Visits each square that `way` can shove a lone box to from `origins`, with the shoves needed.
-pub(super) fn for_each_distance<const W: usize>(
-    board: &Board<W>,
-    way: usize,
-    origins: Bits<W>,
-    mut visit: impl FnMut(usize, u16),
-) {
-    let (mut ring, mut seen, mut shoves) = (origins, origins, 0);
-    while ring.any() {
-        ring.into_iter().for_each(|square| visit(square, shoves));
-        ring = board.shoved(way, ring) - seen;
-        (seen, shoves) = (seen | ring, shoves + 1);
     }
 }

@@ -7,7 +7,10 @@ use super::{
     naive,
     oracle::{eager, rounds},
 };
-use crate::{Level, Objective, Options, Solution, Solver, Verdict, search::rules::Rules};
+use crate::{
+    Direction, Level, Limit, Objective, Options, Solution, Solver, Verdict, replay,
+    search::rules::Rules,
+};
 
 fn unproven(level: &Level, options: &Options) -> Option<Solution> {
     let mut solver = Solver::new();
@@ -50,6 +53,48 @@ fn the_explorers_solve_levels_with_many_boxes() {
         (0..12).map(|round| level_with_solution(&mut random, 9 + round % 8, 8 + round / 2).0);
     let solved = levels.filter(|level| unproven(level, &any(2_000_000)).is_some()).count();
     assert!(solved >= 10, "{solved}");
+}
+
+#[test]
+fn huge_floors_get_the_same_shortest_walks_as_bitboards() {
+    let (mut random, mut shortened) = (Rng::with_seed(10), 0);
+    for _ in 0..rounds(30) {
+        let (level, aimless) = level_with_solution(&mut random, 9, 5);
+        // Steps there and back, where there is room for them.
+        let mut steps: Vec<_> = aimless.directions().collect();
+        for at in (0..steps.len()).rev().step_by(3) {
+            let mut longer = steps.clone();
+            longer.splice(at..at, [Direction::Up, Direction::Down]);
+            if replay(&level, longer.clone()).is_ok_and(|it| it.pushes() == aimless.pushes()) {
+                steps = longer;
+            }
+        }
+        let long = replay(&level, steps).unwrap();
+        let options =
+            Options { objective: Objective::Moves, known_solution: Some(long.clone()), ..any(0) };
+        let [lists, bitboards] = [false, true].map(|bitboards| {
+            let mut solver = Solver::new();
+            solver.rules = Rules { bitboards, ..Rules::default() };
+            match solver.solve(&level, &options).verdict {
+                Verdict::Solved(solution) | Verdict::Optimal(solution) => solution.moves(),
+                other => panic!("{other:?} on\n{level}"),
+            }
+        });
+        assert_eq!(lists, bitboards, "{level}");
+        shortened += usize::from(lists < long.moves());
+    }
+    assert!(shortened > 15, "{shortened}");
+}
+
+#[test]
+fn a_node_limit_ends_the_search_even_if_a_learner_is_idle() {
+    let level = level_with_solution(&mut Rng::with_seed(11), 12, 16).0;
+    for limit in (0..40).map(|step| 37 * step * step) {
+        let mut solver = Solver::new();
+        solver.rules = Rules { wave: false, best_first: false, ..eager() };
+        let outcome = solver.solve(&level, &Options { objective: Objective::Moves, ..any(limit) });
+        assert_eq!((outcome.stopped_by, outcome.nodes), (Some(Limit::Nodes), limit));
+    }
 }
 
 #[test]

@@ -1,110 +1,22 @@
 //! The inner loops. A chunk of a layer goes through them in stages, each of which appends its
 //! results without a branch, and asks for the memory that the next will need.
 
-use std::hint::select_unpredictable;
-
-use bytemuck::{Pod, Zeroable};
-
 use super::{
-    Visits, Wave,
-    queue::{Arrival, Front},
-    trail::{Entry, Meeting},
+    Wave,
+    queue::Arrival,
+    scratch::{BOXES, CHUNK, Child, Chunk, Effect, SQUARES, effects},
+    trail::Meeting,
 };
 use crate::search::{
     Limit,
     bits::Bits,
-    board::{BACKWARD, Board, FORWARD, Floor, Shove, shoves},
+    board::{BACKWARD, FORWARD, Shove},
     cpu::prefetch,
     deadlock::Sample,
     engine::Facts,
-    memory::{Buffer, Memory},
     meter::Meter,
     pi_corral, symmetry,
-    table::Node,
 };
-
-/// As many as a word has bits, so that one word can say which of them have a box to move.
-const CHUNK: usize = 64;
-/// What expanding a region costs, in nodes.
-const REGION_WORK: u64 = 8;
-
-/// The squares being expanded, by column so that vector instructions can take several at once.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-struct Chunk<const W: usize>([[Bits<W>; CHUNK]; 6]);
-
-/// The columns of a [`Chunk`] after its four of movable boxes.
-const BOXES: usize = 4;
-const SQUARES: usize = 5;
-
-/// All that the inner loops need to know of a shove.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed)]
-struct Effect<const W: usize> {
-    /// The square that the box leaves, and the one that it enters.
-    change: Bits<W>,
-    /// Where the player ends.
-    player: u32,
-    /// In pushes.
-    waste: u32,
-}
-
-/// The result of a shove.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, packed)]
-struct Child<const W: usize> {
-    boxes: Bits<W>,
-    arrival: Arrival,
-}
-
-/// The tables of the inner loops, and the lists between their stages.
-pub(super) struct Scratch<'a, const W: usize> {
-    /// By way and shove.
-    effects: Buffer<'a, Effect<W>>,
-    chunk: Buffer<'a, Chunk<W>>,
-    /// The nodes of the chunk.
-    numbers: [u32; CHUNK],
-    children: Buffer<'a, Child<W>>,
-    /// Arrivals that waste more than two pushes.
-    far: Buffer<'a, Arrival>,
-}
-
-impl<'a, const W: usize> Scratch<'a, W> {
-    pub fn new(facts: &Facts<W>, memory: Memory<'a>) -> Result<Self, Limit> {
-        let (floor, mut effects) =
-            (&facts.board.floor, Buffer::zeroed(memory, 2 * Board::<W>::SHOVES)?);
-        for (way, effects) in effects.chunks_mut(Board::<W>::SHOVES).enumerate() {
-            for shove in shoves(facts.board.allowed[way]) {
-                effects[shove.index()] = Effect {
-                    change: floor.toggle(Bits::EMPTY, shove),
-                    player: floor.after(way, shove) as u32,
-                    waste: facts.potential.waste(way, shove.from(), floor.target(shove)),
-                };
-            }
-        }
-        let (mut children, far) = (Buffer::new(memory), Buffer::new(memory));
-        children.with_room(2 * CHUNK)?;
-        Ok(Self { effects, chunk: Buffer::zeroed(memory, 1)?, numbers: [0; CHUNK], children, far })
-    }
-}
-
-/// Looks up the effects of one way's shoves.
-#[inline(always)]
-fn effects<const W: usize>(table: &[Effect<W>], way: usize) -> impl Fn(Shove) -> Effect<W> {
-    let table = &table[way * Board::<W>::SHOVES..][..Board::<W>::SHOVES];
-    move |shove| table[shove.index() % Board::<W>::SHOVES]
-}
-
-/// One step on foot from `squares` of a node, to squares that `way` has not expanded.
-#[inline(always)]
-fn walk<const W: usize>(
-    floor: &Floor<W>,
-    node: &Node<W, Visits<W>>,
-    way: usize,
-    squares: Bits<W>,
-) -> Bits<W> {
-    floor.around(squares) - (node.boxes | node.data.seen[way])
-}
 
 impl<const W: usize> Wave<'_, W> {
     /// Expands a chunk of the cheapest layer of the current way.
@@ -112,7 +24,7 @@ impl<const W: usize> Wave<'_, W> {
     pub(super) fn expand(&mut self, facts: &Facts<W>, meter: &mut Meter) -> Result<(), Limit> {
         let (way, by_regions) = (self.way % 2, self.costs.by_regions());
         let cost = self.queues[way].least();
-        let room = if by_regions { meter.left().div_ceil(REGION_WORK) } else { meter.left() };
+        let room = if by_regions { meter.left().div_ceil(self.work.region) } else { meter.left() };
         let room = room.min(CHUNK as u64) as usize;
         if self.table.is_large() {
             self.prefetch_next_chunk();
@@ -130,6 +42,8 @@ impl<const W: usize> Wave<'_, W> {
             self.find_movable::<BACKWARD>(facts, count)
         };
         self.list_children(facts, rows)?;
+        let own_work = count as u64 * if by_regions { self.work.region } else { 1 };
+        let children_work = self.work.of_children(self.scratch.children.len());
         if facts.hard {
             self.confine(facts, meter)?;
             self.prune(facts)?;
@@ -137,7 +51,7 @@ impl<const W: usize> Wave<'_, W> {
         if !self.scratch.children.is_empty() {
             self.look_up(facts, cost, meter)?;
         }
-        meter.spend((count as u64 * if by_regions { REGION_WORK } else { 1 }).max(1))
+        meter.spend(own_work.max(children_work).max(1))
     }
 
     fn prefetch_next_chunk(&self) {
@@ -151,109 +65,6 @@ impl<const W: usize> Wave<'_, W> {
                 prefetch(nodes, arrival.node as usize);
             }
         }
-    }
-
-    /// Fills the chunk with up to `room` fronts and arrivals, marks their squares as seen, and
-    /// walks one step from them. Returns how many had new squares.
-    #[inline(always)]
-    fn settle_fronts(&mut self, facts: &Facts<W>, room: usize) -> Result<usize, Limit> {
-        let (way, floor, nodes) = (self.way % 2, facts.board.floor, self.table.nodes_mut());
-        let (layer, next) = self.queues[way].first_and(self.costs.walk);
-        let (cost, Chunk(chunk), numbers) =
-            (layer.cost, &mut self.scratch.chunk[0], &mut self.scratch.numbers);
-        // Each layer numbers its fronts from somewhere else, so a stale hint costs no cache miss.
-        let base = ((2 * cost + way as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-        let (fronts, fronts_len) = next.fronts.room_and_len(CHUNK + 1)?;
-        let (mut count, mut walked, mut met) = (0, *fronts_len, Bits::EMPTY);
-
-        let rest = layer.fronts.len().saturating_sub(room);
-        for &Front { squares, node: number } in &layer.fronts[rest..] {
-            let node = &mut nodes[number as usize];
-            let squares = squares - node.data.seen[way];
-            node.data.seen[way] = squares | node.data.seen[way];
-            (chunk[BOXES][count % CHUNK], chunk[SQUARES][count % CHUNK]) = (node.boxes, squares);
-            numbers[count % CHUNK] = number;
-            count += usize::from(squares.any());
-
-            let squares = walk(&floor, node, way, squares);
-            met |= squares & node.data.seen[way ^ 1];
-            fronts[walked] = Front { squares, node: number };
-            node.data.front = base.wrapping_add(walked as u32);
-            walked += usize::from(squares.any());
-        }
-        let room = room - (layer.fronts.len() - rest);
-        layer.fronts.set_len(rest);
-
-        let rest = layer.arrivals.len().saturating_sub(room);
-        if rest < layer.arrivals.len() {
-            self.trail.set_cost(cost)?;
-            let (entries, entries_len) = self.trail.entries.room_and_len(room)?;
-            let first = entries_len.wrapping_sub(count);
-            for &Arrival { node: number, shove, player } in &layer.arrivals[rest..] {
-                let node = &mut nodes[number as usize];
-                let squares = Bits::one(player.into()) - node.data.seen[way];
-                let (entry, previous) = (first.wrapping_add(count), node.data.trail);
-                node.data.seen[way] = squares | node.data.seen[way];
-                entries[entry] = Entry { previous, shove, way: way as u16 };
-                node.data.trail = select_unpredictable(squares.any(), entry as u32, previous);
-                (chunk[BOXES][count % CHUNK], chunk[SQUARES][count % CHUNK]) =
-                    (node.boxes, squares);
-                numbers[count % CHUNK] = number;
-                count += usize::from(squares.any());
-
-                // The node may have a front in the next layer already.
-                let squares = walk(&floor, node, way, squares);
-                met |= squares & node.data.seen[way ^ 1];
-                let hint = (node.data.front.wrapping_sub(base) as usize).min(walked);
-                let earlier = fronts[hint];
-                let merges = (hint < walked) & (earlier.node == number);
-                let at = select_unpredictable(merges, hint, walked);
-                fronts[at] =
-                    Front { squares: squares | { earlier.squares }.only_if(merges), node: number };
-                node.data.front = base.wrapping_add(at as u32);
-                walked += usize::from(!merges & squares.any());
-            }
-            *entries_len = first.wrapping_add(count);
-            layer.arrivals.set_len(rest);
-        }
-        *fronts_len = walked;
-        if met.any() {
-            self.meet_on_foot(facts, cost + self.costs.walk, count);
-        }
-        Ok(count)
-    }
-
-    /// As [`Self::settle_fronts`], but each arrival floods its whole region.
-    #[inline(always)]
-    fn settle_regions(&mut self, facts: &Facts<W>, room: usize) -> Result<usize, Limit> {
-        let (way, floor, nodes) = (self.way % 2, facts.board.floor, self.table.nodes_mut());
-        let (layer, Chunk(chunk)) = (&mut self.queues[way].layers[0], &mut self.scratch.chunk[0]);
-        self.trail.set_cost(layer.cost)?;
-        let mut count = 0;
-        if let Some(Front { squares, node: root }) = layer.fronts.pop() {
-            let node = &mut nodes[root as usize];
-            let regions = floor.flood(squares, floor.squares - node.boxes);
-            node.data.seen[way] = regions;
-            // The images of the player's region lead to the same children.
-            let own =
-                if way == FORWARD { floor.reach(facts.board.player, node.boxes) } else { regions };
-            (chunk[BOXES][0], chunk[SQUARES][0], count) = (node.boxes, own, 1);
-        }
-        while count < room
-            && let Some(Arrival { node, shove, player }) = layer.arrivals.pop()
-        {
-            let node = &mut nodes[node as usize];
-            if { node.data.seen[way] }.has(player.into()) {
-                continue;
-            }
-            let region = floor.reach(player.into(), node.boxes);
-            node.data.seen[way] = region | node.data.seen[way];
-            self.trail.entries.push(Entry { previous: node.data.trail, shove, way: way as u16 })?;
-            node.data.trail = self.trail.entries.len() as u32 - 1;
-            (chunk[BOXES][count], chunk[SQUARES][count]) = (node.boxes, region);
-            count += 1;
-        }
-        Ok(count)
     }
 
     /// Fills in the chunk's movable boxes. Returns, by direction, a bit for each row with any.
@@ -429,17 +240,6 @@ impl<const W: usize> Wave<'_, W> {
     }
 
     #[cold]
-    fn meet_on_foot(&mut self, facts: &Facts<W>, cost: u64, count: usize) {
-        for row in 0..count {
-            let (way, node) = (self.way, self.scratch.numbers[row]);
-            let around = facts.board.floor.around(self.scratch.chunk[0].0[SQUARES][row]);
-            for square in around & self.table.nodes()[node as usize].data.seen[way ^ 1] {
-                self.meet(facts, cost, Meeting { way, node, square, shove: None });
-            }
-        }
-    }
-
-    #[cold]
     fn meet_by_shove(&mut self, facts: &Facts<W>, cost: u64) {
         for index in 0..self.scratch.children.len() {
             let (way, Arrival { node, shove, player }) =
@@ -453,7 +253,7 @@ impl<const W: usize> Wave<'_, W> {
     }
 
     /// Keeps a meeting if it is the best. The side that stepped has paid `cost`.
-    fn meet(&mut self, facts: &Facts<W>, cost: u64, meeting: Meeting) {
+    pub(super) fn meet(&mut self, facts: &Facts<W>, cost: u64, meeting: Meeting) {
         let total = cost + self.source(facts, meeting.way ^ 1, meeting.node, meeting.square).0;
         if self.best.is_none_or(|(best, _)| total < best) {
             self.best = Some((total, meeting));

@@ -11,15 +11,19 @@
 
 mod expand;
 mod queue;
+mod scratch;
+mod settle;
 mod sweep;
 mod trail;
 mod vicinity;
+mod work;
 
 use bytemuck::{Pod, Zeroable};
-use expand::Scratch;
 use queue::{Front, Queue};
+use scratch::Scratch;
 use trail::{Meeting, Trail};
 pub(super) use vicinity::Vicinity;
+use work::Work;
 
 use super::{
     Limit,
@@ -50,6 +54,7 @@ const _: () = assert!(size_of::<super::table::Node<1, Visits<1>>>() == 32);
 
 pub(super) struct Wave<'a, const W: usize> {
     costs: Costs,
+    work: Work,
     table: Table<'a, W, Visits<W>>,
     queues: [Queue<'a, W>; 2],
     trail: Trail<'a>,
@@ -84,6 +89,7 @@ impl<'a, const W: usize> Wave<'a, W> {
         }
         Ok(Self {
             costs: facts.costs,
+            work: Work::of(facts),
             table,
             queues,
             trail: Trail::new(memory)?,

@@ -4,8 +4,6 @@
 use super::Wave;
 use crate::search::{Limit, bits::Bits, engine::Facts, meter::Meter};
 
-/// What testing one position costs, in nodes.
-const WORK: u64 = 4;
 /// A sweep costs about as much as expanding everything, so it is made only if at least
 /// [`WORTHWHILE`] of this many positions are dead.
 const SAMPLE: usize = 128;
@@ -24,7 +22,7 @@ impl<const W: usize> Wave<'_, W> {
                 continue;
             };
             let sample = layer.arrivals.iter().step_by(layer.arrivals.len() / SAMPLE + 1);
-            meter.spend(WORK * sample.len() as u64)?;
+            meter.spend(self.work.sweep * sample.len() as u64)?;
             if (sample.filter(|it| dead(it.node, Bits::one(it.player.into()))).count() as u64)
                 < WORTHWHILE
             {
@@ -32,7 +30,7 @@ impl<const W: usize> Wave<'_, W> {
             }
             let mut stopped = Ok(());
             let mut keep = |node: u32, squares: Bits<W>| {
-                stopped = stopped.and_then(|()| meter.spend(WORK));
+                stopped = stopped.and_then(|()| meter.spend(self.work.sweep));
                 stopped.is_err() || !dead(node, squares)
             };
             for layer in &mut queue.layers {
