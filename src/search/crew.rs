@@ -68,7 +68,6 @@ pub(super) struct Member<'a, const W: usize> {
     /// Nodes that it has spent beyond its slices.
     debt: u64,
     slice: u64,
-
     /// Nodes spent in this round, and how it ended.
     pub result: (u64, Result<Progress, Limit>),
 }
@@ -76,7 +75,6 @@ pub(super) struct Member<'a, const W: usize> {
 impl<const W: usize> Member<'_, W> {
     pub fn run(&mut self, facts: &Facts<W>, clock: Clock) {
         let mut meter = Meter::new(clock, self.slice);
-
         let progress =
             if self.slice > 0 { self.engine.run(facts, &mut meter) } else { Ok(Progress::Paused) };
         self.debt += meter.used().saturating_sub(self.slice);

@@ -36,8 +36,8 @@ impl<'a, const W: usize> States<'a, W> {
         self.0.nodes()[number as usize]
     }
 
-    #[inline]
     /// The number of a position, or 0.
+    #[inline]
     pub fn find(&self, boxes: Bits<W>, player: usize) -> u32 {
         let mut number = self.0.find(boxes);
         while number != 0 && !{ self.get(number).data.reach }.has(player) {

@@ -60,7 +60,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The cell for a position with `score`, reached by a move from cell `parent`. A setback
-    /// keeps its cell.
+    /// stays in that cell, if one is given.
     pub fn file(&mut self, score: Score, parent: Option<Cell>) -> Cell {
         if let Some(parent) = parent.filter(|parent| !parent.is_beaten_by(score)) {
             return parent;

@@ -20,7 +20,7 @@ pub(super) struct Choice {
 #[derive(Default)]
 pub(super) struct Choices<const W: usize> {
     regions: Vec<Bits<W>>,
-    /// The moves of each box are together.
+    /// If none was left out, the moves of each box are together.
     pub list: Vec<Choice>,
 }
 
@@ -97,13 +97,14 @@ impl<const W: usize> Choices<W> {
                 let distance = distance + aim.height(style, to, remoteness) + style.jitter(to);
                 let (after, clashing) = (others | Bits::one(to), clashing + clashes(to, others));
                 let rating = aim.rate(after, origin, to);
-                // It takes a flood to count the regions, and more of them make no move better.
+
                 let mut it = features(rating, after, count, clashing, distance);
                 if style.cramp > 0 {
                     it.cramp = cramp(after, count);
                 }
                 let hope = style.score(it);
                 *work += 1;
+                // It takes a flood to count the regions, and more of them make no move better.
                 if hope > cutoff {
                     continue;
                 }

@@ -6,7 +6,6 @@
 
 mod advice;
 mod aim;
-
 mod cells;
 mod choices;
 mod compass;
@@ -63,7 +62,9 @@ impl<const W: usize> Engine<W> for Explorer<'_, W> {
         };
         while meter.left() > 0 {
             let turns = |&at: &usize| self.teams[at].spent / self.teams[at].tactic.share / TURN;
-            let Some(at) = (0..self.teams.len()).min_by_key(turns) else {
+            // Wild teams would start afresh for ever, though the others have run out of moves.
+            let hopeful = self.teams.iter().any(|team| team.tactic.wild.is_none());
+            let Some(at) = (0..self.teams.len()).min_by_key(turns).filter(|_| hopeful) else {
                 return Ok(Progress::Retired);
             };
             match self.teams[at].step(facts, ground, meter)? {

@@ -22,7 +22,6 @@ const LONGEST_TIDIED: usize = 300;
 #[repr(C, packed)]
 struct Stage<const W: usize> {
     boxes: Bits<W>,
-
     /// The later steps that bring in a new box, numbered from the last.
     wanted: Bits<W>,
 }
@@ -128,7 +127,6 @@ impl<'a, const W: usize> Plan<'a, W> {
     #[inline(always)]
     fn stage_of(&self, boxes: Bits<W>) -> Option<usize> {
         let stages = &*self.stages;
-
         self.near.iter().copied().find(|&at| { stages[at].boxes }.within(boxes))
     }
 

@@ -172,7 +172,6 @@ impl<'a, const W: usize> Strand<'a, W> {
             _ => self.try_move(facts, ground, meter),
         };
         self.spent += meter.used() - before;
-
         step
     }
 

@@ -35,7 +35,7 @@ pub(super) struct Style {
     pub advice: Advice,
     /// Whether it takes up the best positions of the other strands of its way.
     pub sociable: bool,
-    /// What these [`Features`] add to what is left to do, in eighths.
+    /// What these [`Features`] add to what is left to do, in eighths. `cramp` is at most `regions`.
     pub regions: usize,
     pub cramp: usize,
     pub distance: usize,

@@ -1,9 +1,6 @@
 //! The teams that an explorer fields. Each solves levels that the others miss.
 
-use super::{
-    style::{Advice, Style},
-    wild::Wild,
-};
+use super::style::{Advice, Style};
 use crate::search::board::{BACKWARD, Board, FORWARD};
 
 /// What a scout is after.
@@ -13,6 +10,13 @@ pub(super) enum Scouting {
     None,
     Clear,
     Spread,
+}
+
+/// The kind of level that a wild team draws its tactics for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wild {
+    Crowds,
+    GoalRooms,
 }
 
 #[derive(Clone, Copy)]

@@ -3,16 +3,9 @@
 
 use super::{
     style::{Advice, Style, chance},
-    tactics::{Scouting, Tactic},
+    tactics::{Scouting, Tactic, Wild},
 };
 use crate::search::board::{BACKWARD, FORWARD};
-
-/// The kind of level that a wild team draws its tactics for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wild {
-    Crowds,
-    GoalRooms,
-}
 
 /// Chance that is the same on every run.
 struct Dice {

@@ -47,6 +47,18 @@ fn the_explorers_solve_every_small_level_that_has_a_solution() {
 }
 
 #[test]
+fn the_explorers_leave_a_level_without_a_solution() {
+    let level = Level::from_rows(&["########", "#      #", "#@$$ ..#", "########"]).unwrap();
+    let mut solver = Solver::new();
+    solver.rules = Rules { wave: false, best_first: false, ..eager() };
+    let outcome = solver.solve(&level, &any(5_000_000));
+    assert!(
+        matches!(outcome.verdict, Verdict::GaveUp(_)) && outcome.nodes < 1_000_000,
+        "{outcome:?}"
+    );
+}
+
+#[test]
 fn the_explorers_solve_levels_with_many_boxes() {
     let mut random = Rng::with_seed(8);
     let levels =

@@ -3,6 +3,7 @@
 
 mod boards;
 mod fallback;
+mod hauls;
 mod naive;
 mod oracle;
 mod soundness;

@@ -42,7 +42,6 @@ impl<const W: usize> Layer<'_, W> {
 pub(super) struct Queue<'a, const W: usize> {
     /// Cheapest first. After [`Self::tidy`], the first is not empty.
     pub layers: Vec<Layer<'a, W>>,
-
     /// A finished layer, whose memory the next one gets.
     spare: Option<Layer<'a, W>>,
     memory: Memory<'a>,
