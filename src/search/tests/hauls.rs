@@ -1,11 +1,13 @@
-//! A macro move gets to just the squares that single shoves of the same box get to.
+//! A macro move gets to just the positions that single shoves of the same box get to.
+
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
 use super::{boards::random_level, oracle::rounds};
 use crate::search::{
     bits::Bits,
-    board::{BACKWARD, Board, FORWARD, shoves},
+    board::{BACKWARD, Board, FORWARD, Shove, shoves},
     haul::Haul,
     layout::Layout,
 };
@@ -27,8 +29,24 @@ fn one_shove_at_a_time<const W: usize>(board: &Board<W>, way: usize, from: usize
     arrivals
 }
 
+/// Where `arrivals` leave the box and the player, with the position that they set out from.
+fn positions<const W: usize>(
+    board: &Board<W>,
+    way: usize,
+    from: usize,
+    arrivals: [Bits<W>; 4],
+) -> BTreeSet<(usize, usize)> {
+    let (floor, others) = (&board.floor, board.origin[FORWARD] - Bits::one(from));
+    let ends = shoves(arrivals).map(|arrival| {
+        let (to, direction) = (arrival.from(), arrival.direction());
+        (to, floor.after(way, Shove::new(floor.ahead(to, direction, -1), direction)))
+    });
+    let region = |(to, player)| (to, floor.reach(player, others | Bits::one(to)).first());
+    ends.chain([(from, board.player)]).map(region).collect()
+}
+
 fn check<const W: usize>(width: usize, height: usize) {
-    let (mut random, mut squares) = (Rng::with_seed(12), 0);
+    let (mut random, mut moves) = (Rng::with_seed(12), 0);
     for _ in 0..rounds(40) {
         let level = random_level(&mut random, width, height, 6);
         let board = Board::<W>::new(&level, Layout::of(&level));
@@ -36,12 +54,14 @@ fn check<const W: usize>(width: usize, height: usize) {
         let reach = board.floor.reach(board.player, boxes);
         for (way, from) in boxes.into_iter().flat_map(|from| [(FORWARD, from), (BACKWARD, from)]) {
             let haul = Haul::new(&board.floor, way, &board.allowed[way], boxes - Bits::one(from));
-            let arrivals = haul.arrivals(from, reach, &mut 0);
-            assert_eq!(arrivals, one_shove_at_a_time(&board, way, from), "{level}");
-            squares += arrivals.iter().map(|squares| squares.len()).sum::<usize>();
+            let [found, expected] =
+                [haul.arrivals(from, reach, &mut 0), one_shove_at_a_time(&board, way, from)]
+                    .map(|arrivals| positions(&board, way, from, arrivals));
+            assert_eq!(found, expected, "{level}");
+            moves += found.len() - 1;
         }
     }
-    assert!(squares > 200, "{squares}");
+    assert!(moves > 200, "{moves}");
 }
 
 #[test]
