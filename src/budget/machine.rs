@@ -1,5 +1,8 @@
 //! What the machine, or the container, allows this process.
 
+#[cfg(target_os = "linux")]
+mod linux;
+
 use std::{num::NonZeroUsize, thread};
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
@@ -9,6 +12,7 @@ pub(super) fn cores() -> usize {
 }
 
 /// The least of the machine's memory and the limits of the control groups around the process.
+/// `memory.high` counts as a limit, since the kernel all but stops a group that stays above it.
 pub(super) fn memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
@@ -18,7 +22,10 @@ pub(super) fn memory() -> Option<u64> {
         system.process(pid)?.cgroup_limits()
     });
     let group = group.or_else(|| system.cgroup_limits()).map(|limits| limits.total_memory);
-    group.into_iter().chain([system.total_memory()]).filter(|&bytes| bytes > 0).min()
+    let limits = group.into_iter().chain([system.total_memory()]);
+    #[cfg(target_os = "linux")]
+    let limits = limits.chain(linux::memory_high(std::path::Path::new("/proc/self")));
+    limits.filter(|&bytes| bytes > 0).min()
 }
 
 /// The lesser of `ulimit -v` and `ulimit -d`.
@@ -33,20 +40,22 @@ pub(super) fn address_space() -> Option<u64> {
     None
 }
 
-/// Reads about the first core only: all of them take milliseconds on a large machine.
+/// Reads about the first core only, if that has a name: all take milliseconds on a large machine.
 #[cfg(target_os = "linux")]
 pub(super) fn cpu_name() -> Option<String> {
-    use std::io::{BufRead, BufReader};
-
-    let file = BufReader::with_capacity(512, std::fs::File::open("/proc/cpuinfo").ok()?);
-    let mut lines = file.lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let line = lines.find(|line| line.starts_with("model name"))?;
-    Some(line.split_once(':')?.1.trim().into())
+    let file = std::io::BufReader::with_capacity(512, std::fs::File::open("/proc/cpuinfo").ok()?);
+    linux::cpu_name(file, first_cpu)
 }
 
 #[cfg(not(target_os = "linux"))]
 pub(super) fn cpu_name() -> Option<String> {
+    first_cpu().map(|(_, brand)| brand)
+}
+
+/// The vendor and the brand, each empty if it is not known.
+fn first_cpu() -> Option<(String, String)> {
     let mut system = System::new().ok()?;
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    Some(system.cpus().first()?.brand().into())
+    let cpu = system.cpus().first()?;
+    Some((cpu.vendor_id().into(), cpu.brand().into()))
 }

@@ -1,0 +1,127 @@
+//! What Linux tells in `/proc` and the control groups' files, and `sysinfo` does not pass on.
+
+use std::{
+    fs,
+    io::BufRead,
+    path::{Component, Path, PathBuf},
+};
+
+/// The least `memory.high` of the cgroup v2 of `process`, a folder of `/proc`, and of the groups
+/// around it as far as they are mounted.
+pub(super) fn memory_high(process: &Path) -> Option<u64> {
+    // An unrelated mount may have a name that is not UTF-8.
+    let read = |path: PathBuf| Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned());
+    let groups = read(process.join("cgroup"))?;
+    let group = Path::new(groups.lines().find_map(|line| line.strip_prefix("0::"))?);
+    let in_mount = |line: &str| {
+        let (mount, _) = line.split_once(" - cgroup2 ")?;
+        let mut paths = mount.split(' ').skip(3).map(unescape);
+        let (root, mount_point) = (paths.next()?, paths.next()?);
+        let below = group.strip_prefix(root).ok()?;
+        // A group outside the process's namespace starts with `..`, and is not in this mount.
+        if below.components().any(|part| part == Component::ParentDir) {
+            return None;
+        }
+        let files = below.ancestors().map(|group| mount_point.join(group).join("memory.high"));
+        // No limit is written as `max`.
+        files.filter_map(|file| read(file)?.trim().parse::<u64>().ok()).min()
+    };
+    read(process.join("mountinfo"))?.lines().filter_map(in_mount).min()
+}
+
+/// A path of `mountinfo`, which has four characters in octal.
+fn unescape(path: &str) -> PathBuf {
+    let escapes = [(r"\040", " "), (r"\011", "\t"), (r"\012", "\n"), (r"\134", r"\")];
+    escapes.iter().fold(path.to_owned(), |path, (code, symbol)| path.replace(code, symbol)).into()
+}
+
+/// The name of the first core of `cpuinfo`. An aarch64 core has only numbers there, for which
+/// `look_up` gives the vendor and the brand. Those that it does not know stay numbers.
+pub(super) fn cpu_name(
+    cpuinfo: impl BufRead,
+    look_up: impl FnOnce() -> Option<(String, String)>,
+) -> Option<String> {
+    let (mut implementer, mut part) = (None, None);
+    for line in cpuinfo.lines().map_while(Result::ok).take_while(|line| !line.is_empty()) {
+        match line.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
+            Some(("model name", name)) => return Some(name.into()),
+            Some(("CPU implementer", number)) => {
+                implementer = Some(format!("implementer {number}"))
+            }
+            Some(("CPU part", number)) => part = Some(format!("part {number}")),
+            _ => {}
+        }
+    }
+    let (implementer, part) = (implementer?, part?);
+    let (vendor, brand) = look_up().unwrap_or_default();
+    let or = |name: String, number| if name.is_empty() { number } else { name };
+    Some(format!("{} {}", or(vendor, implementer), or(brand, part)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The limit of a process in `group`, where the group `root` is mounted with these `files`.
+    fn high(group: &str, root: &str, files: &[(&str, &str)]) -> Option<u64> {
+        let folder = tempfile::tempdir().unwrap();
+        let mount_point = folder.path().join("control groups");
+        fs::create_dir(&mount_point).unwrap();
+        for (group, limit) in files {
+            fs::create_dir_all(mount_point.join(group)).unwrap();
+            fs::write(mount_point.join(group).join("memory.high"), format!("{limit}\n")).unwrap();
+        }
+        let mount_point = mount_point.to_str().unwrap().replace(' ', r"\040");
+        let mounts = format!("30 22 0:26 {root} {mount_point} rw shared:4 - cgroup2 cgroup2 rw\n");
+        let other = b"22 1 8:1 / /caf\xe9 rw - ext4 /dev/sda1 rw\n";
+        fs::write(folder.path().join("mountinfo"), [other, mounts.as_bytes()].concat()).unwrap();
+        fs::write(folder.path().join("cgroup"), format!("1:name=systemd:/x\n{group}\n")).unwrap();
+        memory_high(folder.path())
+    }
+
+    #[test]
+    fn the_least_limit_of_the_group_and_its_ancestors_holds() {
+        let files = [("a", "500"), ("a/b", "max"), ("a/b/c", "700"), ("a/d", "100")];
+        assert_eq!(high("0::/a/b/c", "/", &files), Some(500));
+        assert_eq!(high("0::/a/d", "/", &files), Some(100));
+        assert_eq!(high("0::/a/b/no-controller", "/", &files), Some(500));
+    }
+
+    #[test]
+    fn a_container_has_its_group_at_the_top_of_the_mount() {
+        let files = [("", "300"), ("job", "200"), ("..", "1")];
+        assert_eq!(high("0::/", "/", &files), Some(300));
+        assert_eq!(high("0::/pod", "/pod", &files), Some(300));
+        assert_eq!(high("0::/pod/job", "/pod", &files), Some(200));
+    }
+
+    #[test]
+    fn other_groups_set_no_limit() {
+        assert_eq!(high("0::/a", "/", &[("a", "max"), ("a/child", "1")]), None);
+        assert_eq!(high("4:memory:/a", "/", &[("a", "1")]), None);
+        assert_eq!(high("0::/elsewhere", "/pod", &[("", "1")]), None);
+        assert_eq!(high("0::/../elsewhere", "/", &[("", "1")]), None);
+    }
+
+    #[test]
+    fn a_model_name_needs_no_table() {
+        let text =
+            "processor\t: 0\nmodel\t\t: 85\nmodel name\t: Xeon: Gold\n\nmodel name\t: Next\n";
+        let name = cpu_name(text.as_bytes(), || panic!("every core was read"));
+        assert_eq!(name.unwrap(), "Xeon: Gold");
+    }
+
+    #[test]
+    fn an_aarch64_core_is_named_from_its_numbers() {
+        let text = "processor\t: 0\nBogoMIPS\t: 243.75\nCPU implementer\t: 0x41\n\
+            CPU architecture: 8\nCPU variant\t: 0x3\nCPU part\t: 0xd0c\nCPU revision\t: 1\n\n\
+            processor\t: 1\nCPU implementer\t: 0x41\nCPU part\t: 0xd05\n";
+        let name = |vendor: &str, brand: &str| {
+            cpu_name(text.as_bytes(), || Some((vendor.into(), brand.into()))).unwrap()
+        };
+        assert_eq!(name("ARM", "Neoverse-N1"), "ARM Neoverse-N1");
+        assert_eq!(name("ARM", ""), "ARM part 0xd0c");
+        assert_eq!(name("", ""), "implementer 0x41 part 0xd0c");
+        assert_eq!(cpu_name(&b"processor\t: 0\n"[..], || None), None);
+    }
+}
