@@ -1,121 +1,137 @@
-//! Bytes in any encoding to a window of UTF-8 with plain spaces and `\n` line ends.
+//! Bytes to UTF-8, for level files and reports alike.
+//!
+//! `chardetng` guesses the encoding, and `encoding_rs_io` converts it. A stream passes untouched
+//! for as long as it is valid UTF-8, so the guess waits for the first piece that tells anything.
 
-use std::io::Read;
+use std::io::{self, Chain, Cursor, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::{MAX_FILE, ReadError};
+/// How many bytes are read at a time. Only the first piece is waited for until it is full.
+pub(crate) const PIECE: usize = 64 << 10;
 
-/// How many bytes are read at a time. The first chunk tells the encoding and the format.
-const CHUNK: usize = 64 << 10;
-
-/// The decoded text of a stream, from some point up to what has been read.
-pub(super) struct Window<'a> {
-    source: Box<dyn Read + Send + 'a>,
-    /// `None` while the bytes are presumed to be UTF-8.
-    decoder: Option<Decoder>,
-    /// Read but not decoded: between calls, at most the start of one character.
-    raw: Vec<u8>,
-    /// Decoded but not tidied: between calls, at most two carriage returns.
-    untidy: String,
-    text: String,
-    /// Where the part of `text` that is still wanted starts.
-    start: usize,
-    bytes_read: u64,
-    ended: bool,
+/// The text of a stream: piece by piece, or as a [`Read`] of UTF-8.
+pub(crate) struct Decoded<R> {
+    /// The stream, until `converter` takes it over.
+    plain: Option<Fused<R>>,
+    converter: Option<Converter<R>>,
+    /// Read, and not yet given out from `taken` on. Up to `valid` it is known to be UTF-8.
+    bytes: Vec<u8>,
+    taken: usize,
+    valid: usize,
+    /// The first bytes as they came, by which a file that is no text can be named.
+    pub signature: Vec<u8>,
 }
 
-impl<'a> Window<'a> {
-    /// Reads the first chunk.
-    pub fn new(source: Box<dyn Read + Send + 'a>) -> Result<Self, ReadError> {
-        let mut window = Self {
-            source,
-            decoder: None,
-            raw: Vec::new(),
-            untidy: String::new(),
-            text: String::new(),
-            start: 0,
-            bytes_read: 0,
-            ended: false,
-        };
-        window.read()?;
-        if window.raw.starts_with(b"\xff\xfe\0\0") || window.raw.starts_with(b"\0\0\xfe\xff") {
-            return Err(ReadError::damaged(1, "the file is in UTF-32: save it as UTF-8"));
+type Converter<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Fused<R>>, Vec<u8>>;
+
+impl<R: Read> Decoded<R> {
+    /// Reads the first piece. Only a byte-order mark outranks `given`.
+    pub fn new(mut source: R, given: Option<super::Encoding>) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(PIECE);
+        let ended = source.by_ref().take(PIECE as u64).read_to_end(&mut bytes)? < PIECE;
+        let plain = Some(Fused((!ended).then_some(source)));
+        let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+        let known = marked.or(given.map(|it| it.0)).or_else(|| unmarked(&bytes));
+        let signature = bytes[..bytes.len().min(4)].to_vec();
+        let mut decoded = Self { plain, converter: None, bytes, taken: 0, valid: 0, signature };
+        if let Some(encoding) = known {
+            decoded.convert_from(encoding);
         }
-        window.decoder = stated_encoding(&window.raw).map(Encoding::new_decoder_with_bom_removal);
-        window.decode();
-        Ok(window)
+        Ok(decoded)
     }
 
-    pub fn text(&self) -> &str {
-        &self.text[self.start..]
+    /// The next piece of text, which is empty only at the end.
+    pub fn piece(&mut self) -> io::Result<&str> {
+        self.fill()?;
+        let start = std::mem::replace(&mut self.taken, self.valid);
+        str::from_utf8(&self.bytes[start..self.valid]).map_err(io::Error::other)
     }
 
-    /// Forgets the first `bytes` of the text.
-    pub fn consume(&mut self, bytes: usize) {
-        self.start += bytes;
-    }
-
-    /// Forgets the text between two offsets.
-    pub fn cut(&mut self, from: usize, to: usize) {
-        self.text.drain(self.start + from..self.start + to);
-    }
-
-    /// Appends the next chunk to the text, unless the stream has ended.
-    pub fn extend(&mut self) -> Result<bool, ReadError> {
-        if self.ended {
-            return Ok(false);
-        }
-        self.text.drain(..std::mem::take(&mut self.start));
-        self.read()?;
-        self.decode();
-        Ok(true)
-    }
-
-    fn read(&mut self) -> Result<(), ReadError> {
-        self.raw.reserve(CHUNK);
-        let count = self.source.by_ref().take(CHUNK as u64).read_to_end(&mut self.raw)?;
-        self.ended = count < CHUNK;
-        self.bytes_read += count as u64;
-        if self.bytes_read > MAX_FILE { Err(ReadError::TooLarge) } else { Ok(()) }
-    }
-
-    fn decode(&mut self) {
-        if self.decoder.is_none() {
-            match str::from_utf8(&self.raw) {
-                Ok(text) => {
-                    self.untidy.push_str(text);
-                    self.raw.clear();
-                }
-                Err(error) if error.error_len().is_none() && !self.ended => {
-                    let whole = error.valid_up_to();
-                    self.untidy.push_str(&String::from_utf8_lossy(&self.raw[..whole]));
-                    self.raw.drain(..whole);
-                }
-                // Earlier chunks of a Windows-1252 file were all but surely ASCII, so they stand.
-                Err(_) => self.decoder = Some(WINDOWS_1252.new_decoder_without_bom_handling()),
+    /// Makes some text ready, unless the stream has ended.
+    fn fill(&mut self) -> io::Result<()> {
+        while self.taken == self.valid {
+            self.bytes.drain(..self.taken);
+            (self.taken, self.valid) = (0, 0);
+            // Fewer than four bytes may be the start of a character.
+            let ended = self.bytes.len() < 4 && self.read_more()? == 0;
+            match str::from_utf8(&self.bytes) {
+                Ok("") => break,
+                Ok(text) => self.valid = text.len(),
+                Err(cut) if cut.error_len().is_none() && !ended => self.valid = cut.valid_up_to(),
+                Err(_) => self.convert_from(guess(&self.bytes)),
             }
         }
-        if let Some(decoder) = &mut self.decoder {
-            let room = decoder.max_utf8_buffer_length(self.raw.len());
-            self.untidy.reserve(room.expect("a chunk is far too small to overflow"));
-            let _ = decoder.decode_to_string(&self.raw, &mut self.untidy, self.ended);
-            self.raw.clear();
-        }
-        // A line end can straddle two chunks.
-        let returns = self.untidy.bytes().rev().take(2).take_while(|&byte| byte == b'\r').count();
-        let ready = self.untidy.len() - if self.ended { 0 } else { returns };
-        tidy(&self.untidy[..ready], &mut self.text);
-        self.untidy.drain(..ready);
+        Ok(())
+    }
+
+    fn read_more(&mut self) -> io::Result<usize> {
+        let source: &mut dyn Read = match (&mut self.plain, &mut self.converter) {
+            (Some(plain @ Fused(Some(_))), _) => plain,
+            (_, Some(converter)) => converter,
+            _ => return Ok(0),
+        };
+        let kept = self.bytes.len();
+        self.bytes.resize(kept + PIECE, 0);
+        let count = loop {
+            match source.read(&mut self.bytes[kept..]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                result => break result,
+            }
+        };
+        self.bytes.truncate(kept + count.as_ref().unwrap_or(&0));
+        count
+    }
+
+    fn convert_from(&mut self, encoding: &'static Encoding) {
+        let held = Cursor::new(std::mem::take(&mut self.bytes));
+        self.converter = self.plain.take().map(|rest| {
+            DecodeReaderBytesBuilder::new()
+                .encoding(Some(encoding))
+                .build_with_buffer(held.chain(rest), vec![0; PIECE])
+                .expect("the buffer has room for a character")
+        });
     }
 }
 
-/// The encoding that the start of a file gives away, unless that is UTF-8 without a mark.
-fn stated_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    if let Some((encoding, _)) = Encoding::for_bom(head) {
-        return Some(encoding);
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.fill()?;
+        let count = (&self.bytes[self.taken..self.valid]).read(out)?;
+        self.taken += count;
+        Ok(count)
     }
-    // UTF-16 that lost its mark: every other byte is 0 wherever the text is Latin.
+}
+
+/// A stream that is not read again after its end, where a terminal would wait for more.
+struct Fused<R>(Option<R>);
+
+impl<R: Read> Read for Fused<R> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.as_mut().map_or(Ok(0), |source| source.read(out))?;
+        self.0.take_if(|_| count == 0 && !out.is_empty());
+        Ok(count)
+    }
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // Floor made of no-break spaces would pass for Cyrillic letters.
+    let mut sample = bytes.to_vec();
+    for at in 0..sample.len() {
+        if sample[at] == 0xa0 && sample[..at].last().is_none_or(u8::is_ascii) {
+            sample[at] = b' ';
+        }
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, false);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
+/// What `chardetng` does not look for: UTF-16 without its mark, and an XML declaration.
+fn unmarked(head: &[u8]) -> Option<&'static Encoding> {
+    // Every other byte of UTF-16 is 0 wherever the text is Latin.
     let pairs = head.chunks_exact(2).take(256);
     for (high, encoding) in [(1, UTF_16LE), (0, UTF_16BE)] {
         let latin = pairs.clone().filter(|pair| pair[high] == 0 && pair[1 - high] != 0);
@@ -130,65 +146,4 @@ fn stated_encoding(head: &[u8]) -> Option<&'static Encoding> {
     // A declaration of UTF-16 that can be read as ASCII is left over from an earlier saving.
     Encoding::for_label_no_replacement(label)
         .filter(|encoding| ![UTF_8, UTF_16LE, UTF_16BE].contains(encoding))
-}
-
-/// Appends `text` with `\n` for each line end, plain spaces for no-break ones, and without the
-/// byte-order marks that joining files leaves behind.
-fn tidy(mut text: &str, out: &mut String) {
-    // CR CR LF is CRLF that was converted a second time.
-    const CHANGES: [(&str, &str); 7] = [
-        ("\r\n", "\n"),
-        ("\r\r\n", "\n"),
-        ("\r", "\n"),
-        ("\u{a0}", " "),
-        ("\u{2007}", " "),
-        ("\u{202f}", " "),
-        ("\u{feff}", ""),
-    ];
-    out.reserve(text.len());
-    while let Some(at) = find_change(text.as_bytes()) {
-        let (before, rest) = text.split_at(at);
-        let same = &rest[..rest.ceil_char_boundary(1)];
-        let change = CHANGES.iter().find(|(from, _)| rest.starts_with(from));
-        let (from, to) = change.copied().unwrap_or((same, same));
-        out.push_str(before);
-        out.push_str(to);
-        text = &rest[from.len()..];
-    }
-    out.push_str(text);
-}
-
-/// The first byte that could start something to tidy.
-fn find_change(text: &[u8]) -> Option<usize> {
-    let suspect = |byte: &u8| matches!(byte, b'\r' | 0xc2 | 0xe2 | 0xef);
-    // Testing a whole group without an early exit compiles to vector instructions.
-    let clean = |group: &&[u8]| !group.iter().fold(false, |found, byte| found | suspect(byte));
-    let skipped = 32 * text.chunks_exact(32).take_while(clean).count();
-    text[skipped..].iter().position(suspect).map(|at| skipped + at)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn decoded(bytes: &[u8]) -> String {
-        let mut window = Window::new(Box::new(bytes)).unwrap();
-        while window.extend().unwrap() {}
-        window.text().to_owned()
-    }
-
-    #[test]
-    fn nothing_breaks_at_the_edge_of_a_chunk() {
-        for before in CHUNK - 16..=CHUNK {
-            let padding = "x".repeat(before);
-            let text = format!("{padding}\r\r\nő€\u{a0}\r\n\r\r");
-            assert!(decoded(text.as_bytes()) == format!("{padding}\nő€ \n\n\n"), "at {before}");
-        }
-    }
-
-    #[test]
-    fn windows_1252_is_noticed_late_in_a_file() {
-        let bytes = [&[b'x'; 2 * CHUNK - 4][..], b"Caf\xe9\xa02\x80"].concat();
-        assert!(decoded(&bytes).ends_with("xCafé 2€"));
-    }
 }

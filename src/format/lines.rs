@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MAX_LINE, ReadError, decode::Window, row::Symbols};
+use super::{MAX_LINE, ReadError, row::Symbols, window::Window};
 use crate::Level;
 
 /// How far [`Lines::look_ahead`] sees, in bytes.

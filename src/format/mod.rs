@@ -16,7 +16,8 @@
 
 mod answer;
 mod board;
-mod decode;
+pub(crate) mod decode;
+mod encoding;
 mod entry;
 mod error;
 mod judge;
@@ -28,11 +29,13 @@ mod row;
 mod run_length;
 mod slc;
 pub(crate) mod text;
+mod window;
 mod write;
 mod xsb;
 
 pub(crate) use answer::write_steps;
 pub use answer::{Answer, AnswerError, parse_answer, write_answer};
+pub use encoding::{Encoding, EncodingError};
 pub use entry::{Entry, Format, StoredSolution};
 pub use error::{InvalidLevel, ReadError};
 pub(crate) use lurd::replay_lurd;

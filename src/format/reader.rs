@@ -3,14 +3,14 @@
 use std::{fmt, fs::File, io::Read, iter::FusedIterator, path::Path};
 
 use super::{
-    Entry, InvalidLevel, MAX_FILE, ReadError,
+    Encoding, Entry, InvalidLevel, MAX_FILE, ReadError,
     board::Board,
-    decode::Window,
     error::Cause,
     judge::{self, Header},
     lines::Lines,
     row::Shape,
     slc::{Collection, is_collection},
+    window::Window,
     xsb::Pack,
 };
 use crate::Level;
@@ -50,18 +50,30 @@ impl Depth {
 impl<'a> Reader<'a> {
     /// Reads a file. If it cannot be opened, that is the first item.
     pub fn open(path: impl AsRef<Path>) -> Self {
-        Self::open_to(path.as_ref(), Depth::Full)
+        Self::open_with_encoding(path, None)
+    }
+
+    /// Like [`open`](Self::open), for a file in this encoding unless it has a byte-order mark.
+    /// `None` tells the encoding by content.
+    pub fn open_with_encoding(path: impl AsRef<Path>, encoding: Option<Encoding>) -> Self {
+        Self::open_to(path.as_ref(), encoding, Depth::Full)
     }
 
     /// Reads any stream, such as standard input. It needs no buffering.
     pub fn new(source: impl Read + Send + 'a) -> Self {
-        Self::starting(State::new(Box::new(source), 0, Depth::Full))
+        Self::with_encoding(source, None)
     }
 
-    fn open_to(path: &Path, depth: Depth) -> Self {
+    /// Like [`new`](Self::new), for a stream in this encoding unless it has a byte-order mark.
+    /// `None` tells the encoding by content.
+    pub fn with_encoding(source: impl Read + Send + 'a, encoding: Option<Encoding>) -> Self {
+        Self::starting(State::new(Box::new(source), 0, encoding, Depth::Full))
+    }
+
+    fn open_to(path: &Path, encoding: Option<Encoding>, depth: Depth) -> Self {
         Self::starting(File::open(path).map_err(ReadError::from).and_then(|file| {
             let size = file.metadata()?.len();
-            State::new(Box::new(file), size, depth)
+            State::new(Box::new(file), size, encoding, depth)
         }))
     }
 
@@ -72,8 +84,13 @@ impl<'a> Reader<'a> {
 
 impl<'a> State<'a> {
     /// Tells the format. `size` is 0 if it is not known.
-    fn new(source: Box<dyn Read + Send + 'a>, size: u64, depth: Depth) -> Result<Self, ReadError> {
-        let window = Window::new(source)?;
+    fn new(
+        source: Box<dyn Read + Send + 'a>,
+        size: u64,
+        encoding: Option<Encoding>,
+        depth: Depth,
+    ) -> Result<Self, ReadError> {
+        let window = Window::new(source, encoding)?;
         let head = window.text();
         let (collection, binary) = (is_collection(head), is_binary(head));
         // A film is no level file, however large. Zeros could be one that is damaged.
@@ -154,8 +171,16 @@ pub fn read_one(source: impl Read + Send) -> Result<Level, ReadError> {
 /// How many levels [`Reader::open`] would yield, valid or not, and the error that it would end
 /// with, if any. Quicker than reading them, since it builds no boards.
 pub fn count_levels(path: impl AsRef<Path>) -> (u64, Option<ReadError>) {
+    count_levels_with_encoding(path, None)
+}
+
+/// Like [`count_levels`], for [`Reader::open_with_encoding`].
+pub fn count_levels_with_encoding(
+    path: impl AsRef<Path>,
+    encoding: Option<Encoding>,
+) -> (u64, Option<ReadError>) {
     let mut count = 0;
-    let error = Reader::open_to(path.as_ref(), Depth::Count)
+    let error = Reader::open_to(path.as_ref(), encoding, Depth::Count)
         .find_map(|item| item.map(|_| count += 1).err());
     (count, error)
 }

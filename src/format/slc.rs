@@ -11,8 +11,8 @@ use quick_xml::{
 };
 
 use super::{
-    Entry, Format, MAX_LINE, ReadError, board::Board, decode::Window, entry::title_of,
-    reader::Depth, row::Symbols,
+    Entry, Format, MAX_LINE, ReadError, board::Board, entry::title_of, reader::Depth, row::Symbols,
+    window::Window,
 };
 
 /// How deeply elements may nest.

@@ -17,7 +17,10 @@ use self::{
     number::Numbers,
 };
 use super::{Manifest, ManifestError, REPORT_FILE, Record, Status};
-use crate::{Objective, format::text::unguard_formula};
+use crate::{
+    Objective,
+    format::{Encoding, decode::Decoded, text::unguard_formula},
+};
 
 /// Why a report cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -78,18 +81,25 @@ pub struct ReportReader<R = File> {
     numbers: Numbers,
 }
 
-type Decoded<R> = encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>;
-
 /// The size of each read, and how far into a file the header may be.
 const CHUNK: usize = 64 << 10;
 
 impl ReportReader {
     /// Opens a report file, or the `report.csv` of a run folder.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReportError> {
+        Self::open_with_encoding(path, None)
+    }
+
+    /// Like [`open`](Self::open), for a report in this encoding unless it has a byte-order mark.
+    /// `None` tells the encoding by content.
+    pub fn open_with_encoding(
+        path: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+    ) -> Result<Self, ReportError> {
         let given = path.as_ref();
         let path = if given.is_dir() { given.join(REPORT_FILE) } else { given.to_owned() };
         match File::open(&path) {
-            Ok(file) => Self::new(path, file),
+            Ok(file) => Self::with_encoding(path, file, encoding),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound && path != given => {
                 Err(ReportError::NoReport { path: given.to_owned() })
             }
@@ -116,16 +126,26 @@ impl ReportReader {
 impl<R: Read> ReportReader<R> {
     /// Reads a report from any source. Errors call it `path`.
     pub fn new(path: impl Into<PathBuf>, source: R) -> Result<Self, ReportError> {
+        Self::with_encoding(path, source, None)
+    }
+
+    /// Like [`new`](Self::new), for a report in this encoding unless it has a byte-order mark.
+    /// `None` tells the encoding by content.
+    pub fn with_encoding(
+        path: impl Into<PathBuf>,
+        source: R,
+        encoding: Option<Encoding>,
+    ) -> Result<Self, ReportError> {
         let path = path.into();
-        let mut source = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
+        let mut source = match Decoded::new(source, encoding) {
+            Ok(source) => source,
+            Err(cause) => return Err(ReportError::Io { path, cause }),
+        };
         let mut start = Vec::new();
         if let Err(cause) = source.by_ref().take(CHUNK as u64).read_to_end(&mut start) {
             return Err(ReportError::Io { path, cause });
         }
-        let header = match Header::find(&start) {
+        let header = match Header::find(&start, &source.signature) {
             Ok(header) => header,
             Err((line, cause)) => return Err(ReportError::Malformed { path, line, cause }),
         };
@@ -204,7 +224,7 @@ impl Cells<'_> {
     /// An empty row, or the header again, as in reports joined end to end.
     fn is_filler(&self) -> bool {
         self.row.as_slice().trim_ascii().is_empty()
-            || Column::named(&decode(self.get(Column::Status))) == Some(Column::Status)
+            || Column::named(&text_of(self.get(Column::Status))) == Some(Column::Status)
     }
 
     fn fill(&self, record: &mut Record, numbers: &mut Numbers) -> Result<(), String> {
@@ -252,7 +272,7 @@ impl Cells<'_> {
             let cell = self.get(column);
             let cell = if self.header.is_padded { cell.trim_ascii() } else { cell };
             text.clear();
-            text.push_str(unguard_formula(&decode(cell)));
+            text.push_str(unguard_formula(&text_of(cell)));
         }
         if record.file.is_empty() {
             return Err("the file column is empty".into());
@@ -284,7 +304,7 @@ impl Cells<'_> {
             let choices = || all.iter().copied();
             choices()
                 .find(|&choice| name(choice).as_bytes() == cell)
-                .or_else(|| choices().find(|&choice| same_word(name(choice), &decode(cell))))
+                .or_else(|| choices().find(|&choice| same_word(name(choice), &text_of(cell))))
                 .ok_or_else(|| {
                     format!("is none of {}", choices().map(&name).collect::<Vec<_>>().join(", "))
                 })
@@ -296,7 +316,7 @@ impl Cells<'_> {
 #[cold]
 fn refuse(column: Column, cell: &[u8], why: &dyn std::fmt::Display) -> Option<String> {
     const NOTHING: [&str; 9] = ["", "-", "'-", "–", "na", "n/a", "#n/a", "nan", "null"];
-    let text = decode(cell);
+    let text = text_of(cell);
     if NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text.trim())) {
         return None;
     }
@@ -312,12 +332,10 @@ fn same_word(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
-/// UTF-8, or else Windows-1252, which is what Excel's plain "CSV" is in much of the world.
-fn decode(cell: &[u8]) -> Cow<'_, str> {
-    match str::from_utf8(cell) {
-        Ok(text) => Cow::Borrowed(text),
-        Err(_) => encoding_rs::WINDOWS_1252.decode_without_bom_handling(cell).0,
-    }
+/// A cell as text. The whole file is UTF-8 by now.
+fn text_of(cell: &[u8]) -> Cow<'_, str> {
+    // The strict check is the quicker one.
+    str::from_utf8(cell).map_or_else(|_| String::from_utf8_lossy(cell), Cow::Borrowed)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod boards;
 mod bytes;
+mod encodings;
 mod judge;
 mod limits;
 mod notes;

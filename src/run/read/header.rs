@@ -2,7 +2,7 @@
 
 use csv::ByteRecord;
 
-use super::{decode, same_word};
+use super::{same_word, text_of};
 
 /// The columns that the reader knows, in the order of [`COLUMNS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,8 +90,9 @@ impl Header {
     /// How many lines may come before the header.
     const SEARCHED_LINES: u64 = 50;
 
-    /// Looks for the header in the first bytes of a file. An error is a line and a cause.
-    pub fn find(start: &[u8]) -> Result<Self, (u64, String)> {
+    /// Looks for the header at the start of a file's text. `signature` is its first bytes before
+    /// decoding. An error is a line and a cause.
+    pub fn find(start: &[u8], signature: &[u8]) -> Result<Self, (u64, String)> {
         let mut nearest: Option<Self> = None;
         let mut at = 0;
         for line in 1..=Self::SEARCHED_LINES {
@@ -123,7 +124,7 @@ impl Header {
                 let missing = header.missing().join(" or ");
                 (header.line, format!("the header has no column named {missing}"))
             }
-            None => (1, what_it_is(start).to_owned()),
+            None => (1, what_it_is(start, signature).to_owned()),
         })
     }
 
@@ -134,7 +135,7 @@ impl Header {
         let mut positions = [ABSENT; COLUMNS.len()];
         let (mut repeated, mut least_width) = (None, 0);
         for (position, cell) in cells.iter().enumerate() {
-            let Some(column) = Column::named(&decode(cell)) else { continue };
+            let Some(column) = Column::named(&text_of(cell)) else { continue };
             if std::mem::replace(&mut positions[column as usize], position) != ABSENT {
                 repeated = Some(column);
             }
@@ -176,9 +177,9 @@ impl Header {
 }
 
 /// What to say about a file without a header.
-fn what_it_is(start: &[u8]) -> &'static str {
-    match start.trim_ascii() {
-        [] => "the file is empty",
+fn what_it_is(start: &[u8], signature: &[u8]) -> &'static str {
+    match signature {
+        _ if start.trim_ascii().is_empty() => "the file is empty",
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             "this is a workbook or a zip archive; save the report as CSV"
         }

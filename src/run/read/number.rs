@@ -80,7 +80,7 @@ fn digits(cell: &[u8]) -> Option<u64> {
 /// The text without the characters that can only group digits.
 fn ungrouped(cell: &[u8]) -> String {
     let groups = |c: char| c.is_whitespace() || matches!(c, '\'' | '’' | '_');
-    super::decode(cell).replace(groups, "")
+    super::text_of(cell).replace(groups, "")
 }
 
 enum Marks {

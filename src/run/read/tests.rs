@@ -49,6 +49,31 @@ fn a_spreadsheet_changes_nothing() {
 }
 
 #[test]
+fn a_code_page_is_recognised_however_late_it_shows() {
+    let title = "Kőfejtő a hűvös erdő mögött, hosszú és szűk folyosóval";
+    for before in [0, 20_000] {
+        let rows = "a,1,solved,\n".repeat(before);
+        let text = format!("file,level,status,title\n{rows}a,2,solved,\"{title}\"\n");
+        assert_eq!(read(encoding_rs::WINDOWS_1250.encode(&text).0).unwrap()[before].title, title);
+    }
+}
+
+#[test]
+fn a_given_encoding_outranks_the_guess() {
+    let bytes = &b"file,level,status\nt\xfbz,1,solved"[..];
+    for (label, file) in [("windows-1250", "tűz"), ("windows-1252", "tûz")] {
+        let mut rows = ReportReader::with_encoding("r.csv", bytes, label.parse().ok()).unwrap();
+        assert_eq!(rows.next().unwrap().unwrap().file, file);
+    }
+}
+
+#[test]
+fn files_that_are_no_text_are_named() {
+    assert!(read(b"\xd0\xcf\x11\xe0\xa1\xb1").unwrap_err().contains("a workbook"));
+    assert!(read(b"\x1f\x8b\x08\0").unwrap_err().contains("a gzip archive"));
+}
+
+#[test]
 fn blanks_are_padding_only_if_the_header_has_them_too() {
     assert_eq!(read("level, file , status\n1,     a.xsb, solved").unwrap()[0].file, "a.xsb");
     assert_eq!(read("level,file,status\n1, a.xsb,solved").unwrap()[0].file, " a.xsb");
