@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use askama::Template;
 use console::{Alignment, measure_text_width, pad_str};
 
-use super::escape::{markdown, markup};
+use super::escape::markdown;
 use crate::format::text::for_terminal;
 
 /// Whether something is good news. The words must say so too.
@@ -87,24 +88,6 @@ impl Table {
         }
         lines
     }
-
-    fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        let class =
-            |alignment| if alignment == Alignment::Right { " class=\"number\"" } else { "" };
-        write!(out, "<div class=\"panel scroll\" tabindex=\"0\"><table><thead><tr>")?;
-        for &(heading, alignment) in &self.columns {
-            write!(out, "<th scope=\"col\"{}>{heading}</th>", class(alignment))?;
-        }
-        writeln!(out, "</tr></thead><tbody>")?;
-        for row in &self.rows {
-            write!(out, "<tr>")?;
-            for (cell, &(_, alignment)) in row.iter().zip(&self.columns) {
-                write!(out, "<td{}>{}</td>", class(alignment), markup(cell))?;
-            }
-            writeln!(out, "</tr>")?;
-        }
-        writeln!(out, "</tbody></table></div>")
-    }
 }
 
 /// Writes for a terminal, with colours if `styled`.
@@ -161,19 +144,7 @@ pub(super) fn write_markdown(blocks: &[Block], out: &mut dyn Write) -> io::Resul
     Ok(())
 }
 
-pub(super) fn write_html(blocks: &[Block], out: &mut dyn Write) -> io::Result<()> {
-    for block in blocks {
-        let (tag, class, text) = match block {
-            Block::Title(tone, text) => ("h1", tone.class(), text),
-            Block::Heading(tone, text) => ("h2", tone.class(), text),
-            Block::Text(text) => ("p", "quiet", text),
-            Block::Warning(text) => ("p", "warning", text),
-            Block::Table(table) => {
-                table.write_html(out)?;
-                continue;
-            }
-        };
-        writeln!(out, "<{tag} class=\"{class}\">{}</{tag}>", markup(text))?;
-    }
-    Ok(())
-}
+/// Blocks as a part of a page.
+#[derive(Template)]
+#[template(config = "src/render/askama.toml", path = "blocks.html")]
+pub(super) struct HtmlBlocks(pub Vec<Block>);

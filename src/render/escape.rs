@@ -1,12 +1,25 @@
 //! Keeps titles and paths as text in each output language.
 
+use std::{borrow::Cow, fmt};
+
 use crate::format::text::for_terminal;
 
-/// Text for HTML or XML, between tags or in a quoted attribute. XML has no way to write most
-/// control characters, so they are dropped.
-pub(super) fn markup(text: &str) -> String {
-    let text = for_terminal(text).replace(['\u{fffe}', '\u{ffff}'], "");
-    quick_xml::escape::escape(text.as_str()).into_owned()
+/// `text` without the characters that XML has no way to write, or that steer a terminal.
+pub(super) fn printable(text: &str) -> Cow<'_, str> {
+    const FORBIDDEN: [char; 2] = ['\u{fffe}', '\u{ffff}'];
+    let text = for_terminal(text);
+    if text.contains(FORBIDDEN) { text.replace(FORBIDDEN, "").into() } else { text }
+}
+
+/// What `askama.toml` applies to every value in a template. Askama's own escaper would let
+/// control characters and overrides of the writing direction through.
+#[derive(Clone, Copy)]
+pub(super) struct Html;
+
+impl askama::filters::Escaper for Html {
+    fn write_escaped_str<W: fmt::Write>(&self, mut out: W, text: &str) -> fmt::Result {
+        out.write_str(&quick_xml::escape::escape(printable(text)))
+    }
 }
 
 /// Text for one line or table cell of Markdown.
@@ -32,19 +45,14 @@ pub(super) fn markdown(text: &str) -> String {
     escaped
 }
 
-/// JSON for a `<script>` element, which any `<` could end or turn into a comment.
-pub(super) fn script_json(json: &str) -> String {
-    json.replace('<', "\\u003c")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn nothing_stays_active() {
-        assert_eq!(markup("<a b=\"c\">&\x07"), "&lt;a b=&quot;c&quot;&gt;&amp;");
+        let Ok(html) = askama::filters::escape("<a b=\"c\">&\x07\u{ffff}", Html);
+        assert_eq!(html.to_string(), "&lt;a b=&quot;c&quot;&gt;&amp;");
         assert_eq!(markdown("_a_b|[c](d)<e>\n*"), "\\_a_b\\|\\[c\\](d)&lt;e&gt; \\*");
-        assert_eq!(script_json("\"</script>\""), "\"\\u003c/script>\"");
     }
 }

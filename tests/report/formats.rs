@@ -79,6 +79,17 @@ fn html_is_one_file_and_keeps_titles_as_text() {
 }
 
 #[test]
+fn html_keeps_a_file_name_inside_its_attribute_and_its_script() {
+    let sandbox = Sandbox::new();
+    sandbox.write("r.csv", "file,level,status\n\"\"\"><!--<script>\x07\u{202e}\",1,timeout\n");
+    sandbox.run("report r.csv -o page.html").code(1).stderr(contains("No board"));
+    let page = sandbox.read("page.html");
+    assert!(page.contains("data-pack=\"&quot;&gt;&lt;!--&lt;script&gt;\" title="));
+    assert_eq!(listed(&page)[0]["file"], "\"><!--<script>\x07\u{202e}");
+    assert!(!page.contains("<!--") && !page.contains('\x07'));
+}
+
+#[test]
 fn a_large_run_lists_its_failures_and_a_stated_selection() {
     let sandbox = Sandbox::new();
     let mut boards: Vec<_> = (0..100).map(|index| corridor(1 + index % 9)).collect();

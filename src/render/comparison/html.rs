@@ -2,16 +2,29 @@
 
 use std::io::{self, Write};
 
+use askama::Template;
+
 use super::{class_section, cost_section, found, opening, tally, title, verdict};
 use crate::{
     compare::{Change, Comparison, Metric, Results},
     render::{
-        chart::{self, Mark, Point, Series},
-        document::{self, Block},
-        page,
+        chart::{self, Chart, Mark, Point, Series},
+        document::{Block, HtmlBlocks},
+        page::{self, Cards},
     },
     units,
 };
+
+#[derive(Template)]
+#[template(config = "src/render/askama.toml", path = "comparison.html")]
+struct Page {
+    verdict: String,
+    opening: HtmlBlocks,
+    cards: Cards,
+    regressions: HtmlBlocks,
+    charts: Vec<Chart>,
+    rest: HtmlBlocks,
+}
 
 /// One self-contained page: the verdict, the regressions, the plots, and then the rest.
 pub fn write_html(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -19,15 +32,16 @@ pub fn write_html(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> 
         let classes = found(comparison).filter(|class| class.is_regression() == regressions);
         classes.flat_map(|class| class_section(comparison, class, rows)).collect()
     };
-    page::write(out, &verdict(comparison), "", |out| {
-        document::write_html(&[title(comparison), Block::Text(tally(comparison))], out)?;
-        document::write_html(&opening(comparison), out)?;
-        page::write_cards(out, &cards(comparison))?;
-        document::write_html(&sections(true), out)?;
-        write_plots(comparison, out)?;
-        document::write_html(&sections(false), out)?;
-        document::write_html(&cost_section(comparison), out)
-    })
+    let headline = [title(comparison), Block::Text(tally(comparison))];
+    let page = Page {
+        verdict: verdict(comparison),
+        opening: HtmlBlocks(headline.into_iter().chain(opening(comparison)).collect()),
+        cards: Cards(cards(comparison)),
+        regressions: HtmlBlocks(sections(true)),
+        charts: charts(comparison),
+        rest: HtmlBlocks(sections(false).into_iter().chain(cost_section(comparison)).collect()),
+    };
+    page.write_into(out)
 }
 
 fn cards(comparison: &Comparison) -> Vec<[String; 3]> {
@@ -40,7 +54,7 @@ fn cards(comparison: &Comparison) -> Vec<[String; 3]> {
     cards
 }
 
-fn write_plots(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
+fn charts(comparison: &Comparison) -> Vec<Chart> {
     let points = |metric| -> Vec<Point> {
         comparison.levels().filter_map(|change| point(&change, metric)).collect()
     };
@@ -48,11 +62,12 @@ fn write_plots(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
         let solved = run.sides().filter(|side| side.status.has_solution());
         Series { name, dashed, times: solved.filter_map(|side| side.cost(Metric::Time)).collect() }
     };
-    writeln!(out, "<div class=\"plots\">")?;
-    chart::scatter(out, "Nodes, old against new", units::short_count, &points(Metric::Nodes))?;
-    chart::scatter(out, "Time, old against new", units::microseconds, &points(Metric::Time))?;
     let lines = vec![series("OLD", true, comparison.old), series("NEW", false, comparison.new)];
-    chart::solved_over_time(out, lines)?;
+    let mut charts = vec![
+        chart::scatter("Nodes, old against new", units::short_count, &points(Metric::Nodes)),
+        chart::scatter("Time, old against new", units::microseconds, &points(Metric::Time)),
+        chart::solved_over_time(lines),
+    ];
     // Another solver's report may give nothing but lengths.
     if !(comparison.old.measures(Metric::Nodes) && comparison.new.measures(Metric::Nodes)) {
         let lengths = comparison.levels().filter_map(|change| {
@@ -64,9 +79,9 @@ fn write_plots(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
             })
         });
         let lengths: Vec<_> = lengths.collect();
-        chart::scatter(out, "Moves, old against new", units::short_count, &lengths)?;
+        charts.push(chart::scatter("Moves, old against new", units::short_count, &lengths));
     }
-    writeln!(out, "</div>")
+    charts.into_iter().flatten().collect()
 }
 
 fn point<'a>(change: &Change<'a>, metric: Metric) -> Option<Point<'a>> {

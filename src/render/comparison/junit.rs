@@ -2,12 +2,21 @@
 
 use std::io::{self, Write};
 
+use quick_xml::{
+    Writer,
+    events::{BytesDecl, BytesText, Event},
+    writer::ElementWriter,
+};
+
 use super::{gate, note, result};
 use crate::{
     compare::{Change, Class, Comparison, Cost, Metric},
-    render::escape::markup,
+    render::escape::printable,
     units,
 };
+
+type Xml<'a> = Writer<&'a mut dyn Write>;
+type Element<'a, 'b> = ElementWriter<'a, &'b mut dyn Write>;
 
 /// A test case for each level and for each limit on cost. A regression is a failure, and a
 /// changed board is skipped.
@@ -23,28 +32,52 @@ pub fn write_junit(comparison: &Comparison, out: &mut dyn Write) -> io::Result<(
         gates.iter().filter(|cost| cost.is_over_limit()).count(),
         gates.iter().filter(|cost| cost.levels == 0).count(),
     ];
-    let counts = |[tests, failures, skipped]: [usize; 3]| {
-        format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"")
-    };
-    writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
-    let all = counts([0, 1, 2].map(|at| levels[at] + limits[at]));
-    writeln!(out, "<testsuites name=\"sokobatch compare\" {all}>")?;
+    let all = [0, 1, 2].map(|at| levels[at] + limits[at]);
 
-    writeln!(out, "  <testsuite name=\"levels\" {}>", counts(levels))?;
-    comparison.levels().try_for_each(|change| write_level(&change, out))?;
-    if !comparison.warnings().is_empty() {
-        writeln!(out, "    <system-err>{}</system-err>", markup(&comparison.warnings().join(" ")))?;
-    }
-    writeln!(out, "  </testsuite>")?;
-    if !gates.is_empty() {
-        writeln!(out, "  <testsuite name=\"cost\" {}>", counts(limits))?;
-        gates.into_iter().try_for_each(|cost| write_gate(cost, out))?;
-        writeln!(out, "  </testsuite>")?;
-    }
-    writeln!(out, "</testsuites>")
+    let mut xml = Writer::new_with_indent(out, b' '.into(), 2);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    suite(xml.create_element("testsuites"), "sokobatch compare", all).write_inner_content(
+        |xml| {
+            suite(xml.create_element("testsuite"), "levels", levels)
+                .write_inner_content(|xml| write_levels(comparison, xml))?;
+            if !gates.is_empty() {
+                suite(xml.create_element("testsuite"), "cost", limits).write_inner_content(
+                    |xml| gates.iter().try_for_each(|it| write_gate(it, xml)),
+                )?;
+            }
+            Ok(())
+        },
+    )?;
+    writeln!(xml.into_inner())
 }
 
-fn write_level(change: &Change, out: &mut dyn Write) -> io::Result<()> {
+fn suite<'a, 'b>(element: Element<'a, 'b>, name: &str, counts: [usize; 3]) -> Element<'a, 'b> {
+    let [tests, failures, skipped] = counts.map(|count| count.to_string());
+    element.with_attributes([
+        ("name", name),
+        ("tests", &tests),
+        ("failures", &failures),
+        ("errors", "0"),
+        ("skipped", &skipped),
+    ])
+}
+
+fn case<'a, 'b>(xml: &'a mut Xml<'b>, class: &str, name: &str) -> Element<'a, 'b> {
+    xml.create_element("testcase")
+        .with_attributes([("classname", &*printable(class)), ("name", name)])
+}
+
+fn write_levels(comparison: &Comparison, xml: &mut Xml) -> io::Result<()> {
+    comparison.levels().try_for_each(|change| write_level(&change, xml))?;
+    if !comparison.warnings().is_empty() {
+        let warnings = comparison.warnings().join(" ");
+        xml.create_element("system-err")
+            .write_text_content(BytesText::new(&printable(&warnings)))?;
+    }
+    Ok(())
+}
+
+fn write_level(change: &Change, xml: &mut Xml) -> io::Result<()> {
     let side = change.latest();
     let mut name =
         side.level().map_or_else(|| "whole file".into(), |level| format!("level {level}"));
@@ -52,11 +85,11 @@ fn write_level(change: &Change, out: &mut dyn Write) -> io::Result<()> {
         // Another level may have its number now, and test names must differ.
         name.push_str(" of OLD");
     }
-    write!(out, "    <testcase classname=\"{}\" name=\"{name}\"", markup(side.file()))?;
+    let mut case = case(xml, side.file(), &name);
     if let Some(time) = change.new.and_then(|new| new.cost(Metric::Time)) {
-        write!(out, " time=\"{:.6}\"", time as f64 / 1e6)?;
+        case = case.with_attribute(("time", format!("{:.6}", time as f64 / 1e6).as_str()));
     }
-    let Some(class) = change.class else { return writeln!(out, "/>") };
+    let Some(class) = change.class else { return case.write_empty().map(drop) };
     let [old, new] = [change.old, change.new].map(|side| side.map_or("absent".into(), result));
     let mut message = format!("{}: {old} in OLD, {new} in NEW", class.nouns().0);
     let note = note(change);
@@ -64,33 +97,38 @@ fn write_level(change: &Change, out: &mut dyn Write) -> io::Result<()> {
         message = format!("{message}; {note}");
     }
     let failure = class.is_regression().then_some(class.name());
-    write_outcome(failure, class == Class::BoardChanged, &message, out)
+    write_outcome(case, failure, class == Class::BoardChanged, &message)
 }
 
-fn write_gate(cost: &Cost, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "    <testcase classname=\"cost\" name=\"{}\"", cost.metric.name())?;
+fn write_gate(cost: &Cost, xml: &mut Xml) -> io::Result<()> {
     let mut message = format!("limit {}", gate(cost).unwrap_or_default());
     if let Some((total, mean)) = cost.total_ratio().zip(cost.mean_ratio()) {
         let [total, mean] = [total, mean].map(units::ratio);
         message = format!("total {total}, geometric mean {mean}; {message}");
     }
-    write_outcome(cost.is_over_limit().then_some("over_limit"), cost.levels == 0, &message, out)
+    let failure = cost.is_over_limit().then_some("over_limit");
+    write_outcome(case(xml, "cost", cost.metric.name()), failure, cost.levels == 0, &message)
 }
 
-/// Ends a test case whose start tag is still open.
 fn write_outcome(
+    case: Element,
     failure: Option<&str>,
     skipped: bool,
     message: &str,
-    out: &mut dyn Write,
 ) -> io::Result<()> {
-    let message = markup(message);
-    match failure {
-        Some(kind) => {
-            write!(out, "><failure type=\"{kind}\" message=\"{message}\">{message}</failure>")
+    let message = &*printable(message);
+    case.write_inner_content(|xml| {
+        match failure {
+            Some(kind) => xml
+                .create_element("failure")
+                .with_attributes([("type", kind), ("message", message)])
+                .write_text_content(BytesText::new(message)),
+            None if skipped => {
+                xml.create_element("skipped").with_attribute(("message", message)).write_empty()
+            }
+            None => xml.create_element("system-out").write_text_content(BytesText::new(message)),
         }
-        None if skipped => write!(out, "><skipped message=\"{message}\"/>"),
-        None => write!(out, "><system-out>{message}</system-out>"),
-    }?;
-    writeln!(out, "</testcase>")
+        .map(drop)
+    })
+    .map(drop)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use askama::Template;
 use serde::Serialize;
 
 use super::{
@@ -12,16 +13,14 @@ use super::{
 };
 use crate::{
     render::{
-        chart::{self, Series},
-        document::{self, Block},
-        escape::{markup, script_json},
-        page,
+        chart::{self, Chart, Series},
+        document::{Block, HtmlBlocks},
+        page::{self, Cards},
     },
     run::{Record, Status},
     units,
 };
 
-const TEMPLATE: &str = include_str!("../assets/report.html");
 const STYLE: &str = include_str!("../assets/report.css");
 const SCRIPT: &str = concat!(
     include_str!("../assets/common.js"),
@@ -31,6 +30,29 @@ const SCRIPT: &str = concat!(
     include_str!("../assets/main.js"),
 );
 const MOST_PACKS: usize = 250;
+
+#[derive(Template)]
+#[template(config = "src/render/askama.toml", path = "report.html")]
+struct Page<'a> {
+    name: String,
+    conditions: String,
+    warnings: HtmlBlocks,
+    cards: Cards,
+    packs: Packs,
+    charts: Vec<Chart>,
+    /// Which levels the table lists, unless it lists all.
+    selection: Option<&'a str>,
+    rows: Vec<Row<'a>>,
+}
+
+/// A bar of statuses for each pack.
+#[derive(Template)]
+#[template(config = "src/render/askama.toml", path = "packs.html")]
+struct Packs {
+    packs: Vec<Pack>,
+    others: Option<Pack>,
+    totals: Counts,
+}
 
 /// `Row` in `common.js`.
 #[derive(Serialize)]
@@ -51,32 +73,26 @@ pub(super) fn write(
         line: Line::new(record, source.boards.find(record).as_ref()),
         pack: summary.pack_of(&record.file),
     });
-    let data = script_json(&serde_json::to_string(&rows.collect::<Vec<_>>())?);
-    let (name, manifest) = (source.name(), source.manifest.as_ref());
+    // Finding the boards comes first, since it notes the gaps.
+    let rows = rows.collect();
+    let manifest = source.manifest.as_ref();
     let warnings = summary::unfinished(manifest).into_iter().chain(source.gaps().warnings());
-    let warnings: Vec<_> = warnings.map(Block::Warning).collect();
-    page::write(out, &format!("{name}: Sokoban report"), STYLE, |out| {
-        page::fill(out, TEMPLATE, |out, slot| match slot {
-            "name" => write!(out, "{}", markup(&name)),
-            "conditions" => write!(out, "{}", markup(&summary.conditions(manifest))),
-            "warnings" => document::write_html(&warnings, out),
-            "cards" => page::write_cards(out, &summary.figures(manifest)),
-            "plots" => write_packs(summary, out).and_then(|()| write_plots(summary, out)),
-            "selection" => match &selection.statement {
-                Some(text) => {
-                    write!(out, "<p class=\"notice\" id=\"selection\">{}</p>", markup(text))
-                }
-                None => Ok(()),
-            },
-            "data" => out.write_all(data.as_bytes()),
-            _ => write!(out, "<script type=\"module\">\n{SCRIPT}</script>"),
-        })
-    })
+    let (packs, others) = summary.packs(MOST_PACKS);
+    let page = Page {
+        name: source.name(),
+        conditions: summary.conditions(manifest),
+        warnings: HtmlBlocks(warnings.map(Block::Warning).collect()),
+        cards: Cards(summary.figures(manifest)),
+        packs: Packs { packs, others, totals: summary.counts },
+        charts: charts(summary),
+        selection: selection.statement.as_deref(),
+        rows,
+    };
+    page.write_into(out)
 }
 
-fn write_plots(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
+fn charts(summary: &Summary) -> Vec<Chart> {
     let moves: Vec<_> = summary.rows.iter().filter_map(|row| row.moves).collect();
-    chart::lengths(out, &moves)?;
     let line = |name, dashed, wanted: fn(Status) -> bool| {
         let rows = summary.rows.iter().filter(|row| wanted(row.status));
         Series { name, dashed, times: rows.filter_map(|row| row.microseconds).collect() }
@@ -85,46 +101,11 @@ fn write_plots(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     if summary.counts.of(Status::Solved) > 0 && summary.counts.of(Status::Optimal) > 0 {
         lines.push(line("proven optimal", true, |status| status == Status::Optimal));
     }
-    chart::solved_over_time(out, lines)
+    chart::lengths(&moves).into_iter().chain(chart::solved_over_time(lines)).collect()
 }
 
-fn write_packs(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "<figure class=\"panel\"><figcaption>Status by pack</figcaption><ul class=\"packs\">"
-    )?;
-    let (packs, others) = summary.packs(MOST_PACKS);
-    for Pack { name, counts } in &packs {
-        let name = markup(name);
-        let button = format!(
-            "<button type=\"button\" data-pack=\"{name}\" title=\"{name}\">{name}</button>"
-        );
-        write_bar(&button, counts, out)?;
-    }
-    if let Some(Pack { name, counts }) = &others {
-        write_bar(&format!("<span>{name}</span>"), counts, out)?;
-    }
-    write!(out, "</ul><ul class=\"legend\">")?;
-    for (status, count) in summary.counts.found() {
-        let (meaning, count) = (summary::meaning(status), units::count(count));
-        write!(
-            out,
-            "<li title=\"{meaning}\"><i class=\"swatch {status}\"></i>{status} <b>{count}</b></li>"
-        )?;
-    }
-    writeln!(out, "</ul></figure>")
-}
-
-fn write_bar(label: &str, counts: &Counts, out: &mut dyn Write) -> io::Result<()> {
+/// `12 optimal, 1 timeout`.
+fn in_words(counts: &Counts) -> String {
     let parts = counts.found().map(|(status, count)| format!("{} {status}", units::count(count)));
-    let words = parts.collect::<Vec<_>>().join(", ");
-    write!(
-        out,
-        "<li>{label}<span class=\"bar\" role=\"img\" aria-label=\"{words}\" title=\"{words}\">"
-    )?;
-    for (status, count) in counts.found() {
-        write!(out, "<i class=\"{status}\" style=\"flex-grow:{count}\"></i>")?;
-    }
-    let [answered, total] = [counts.answered(), counts.total()].map(units::count);
-    writeln!(out, "</span><span class=\"number\" title=\"answered\">{answered}/{total}</span></li>")
+    parts.collect::<Vec<_>>().join(", ")
 }
