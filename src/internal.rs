@@ -6,6 +6,10 @@ pub use crate::{
     format::{reader::count_levels, text::for_terminal},
     input::walk,
     merge::{Merge, MergeError},
+    run::{
+        snapshot::{is_unfinished, manifest_of},
+        temporary::create_in as create_temporary,
+    },
 };
 
 pub mod render {
@@ -19,6 +23,7 @@ pub mod units {
 pub mod verify {
     pub use crate::verify::{
         request::{Marked, Request, Source, VerifyError},
+        row::NOT_REACHED,
         session::verify,
         sheet::MarkSheet,
     };

@@ -46,6 +46,6 @@ pub use puzzle::{
     replay,
 };
 pub use search::{
-    Cancel, Limit, MemoryPool, Objective, Options, Outcome, Proof, Solver, SpareThreads, Verdict,
-    solve,
+    Cancel, Improvement, Limit, MemoryPool, Objective, Observer, Options, Outcome, Proof, Solver,
+    SpareThreads, Verdict, solve,
 };

@@ -174,3 +174,26 @@ fn any_solution_is_never_called_optimal() {
 fn the_largest_board_is_searched() {
     assert_eq!(optimal(&vast(Level::MAX_SIDE), &Options::default()).moves(), Level::MAX_SIDE - 4);
 }
+
+#[test]
+fn an_observer_hears_of_each_better_solution_and_bound() {
+    for proven_only in [false, true] {
+        let (sender, news) = std::sync::mpsc::channel();
+        let outcome = solve(
+            &level(HARD),
+            &options(|it| {
+                (it.node_limit, it.proven_only) = (Some(1_500_000), proven_only);
+                it.observer = Some(sokobatch::Observer::new(move |it| {
+                    sender.send((it.solution.cloned(), it.lower_bound)).unwrap();
+                }));
+            }),
+        );
+        let (solutions, bounds): (Vec<_>, Vec<_>) = news.try_iter().unzip();
+        let mut solutions: Vec<_> = solutions.into_iter().flatten().collect();
+        assert!(bounds.len() > 1 && bounds.is_sorted(), "{bounds:?}");
+        assert_eq!(bounds.last().copied(), outcome.lower_bound);
+        assert!(solutions.is_sorted_by(|a, b| a.moves() > b.moves()));
+        let last = solutions.pop().map_or(Verdict::GaveUp(Limit::Nodes), Verdict::Solved);
+        assert_eq!((last, solutions.is_empty()), (outcome.verdict, proven_only));
+    }
+}

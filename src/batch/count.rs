@@ -1,4 +1,4 @@
-//! Counts the rows of a run in the background, for the progress bar.
+//! Counts the rows of a run: for the progress bar, and to share out a total time.
 
 use std::{
     sync::{Arc, OnceLock},
@@ -20,16 +20,12 @@ pub(super) struct Count {
 
 impl Count {
     pub fn start(files: Arc<[InputFile]>, settings: &Settings) -> Self {
-        let (levels, shard) = (settings.levels.clone(), settings.shard);
         let count = Self { rows: Arc::default(), stop: Cancel::default() };
-        let (rows, stop) = (count.rows.clone(), count.stop.clone());
-        if !files.iter().any(InputFile::is_stream) {
-            // Without the thread the bar merely has no total.
-            let _ = thread::Builder::new().name("count".into()).spawn(move || {
-                let files = files.iter().take_while(|_| !stop.is_cancelled());
-                rows.set(shard.count_among(files.map(|file| rows_of(file, levels.as_ref())).sum()))
-            });
-        }
+        let (rows, stop, settings) = (count.rows.clone(), count.stop.clone(), settings.clone());
+        // Without the thread the bar merely has no total.
+        let _ = thread::Builder::new()
+            .name("count".into())
+            .spawn(move || count_rows(&files, &settings, &stop).map(|count| rows.set(count)));
         count
     }
 
@@ -42,6 +38,15 @@ impl Drop for Count {
     fn drop(&mut self) {
         self.stop.cancel();
     }
+}
+
+/// `None` if a file can be read only once, or if the count is cancelled.
+pub(super) fn count_rows(files: &[InputFile], settings: &Settings, stop: &Cancel) -> Option<u64> {
+    if files.iter().any(InputFile::is_stream) {
+        return None;
+    }
+    let rows = |file| (!stop.is_cancelled()).then(|| rows_of(file, settings.levels.as_ref()));
+    files.iter().map(rows).sum::<Option<u64>>().map(|rows| settings.shard.count_among(rows))
 }
 
 fn rows_of(file: &InputFile, chosen: Option<&LevelList>) -> u64 {

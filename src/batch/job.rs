@@ -1,7 +1,7 @@
 //! The unit of work.
 
 use crate::{
-    Level, Solution,
+    Level,
     format::{Format, StoredSolution},
     input::InputFile,
     run::{Record, Status},
@@ -16,10 +16,15 @@ pub(super) struct Job {
     /// `None` for a fault of the file as a whole.
     pub number: Option<u64>,
     pub title: String,
-    /// The level, or the status and the message of its row.
-    pub board: Result<Board, (Status, String)>,
-    /// The solution of a search that other searches left short of memory.
-    pub found_when_crowded: Option<Solution>,
+    pub task: Task,
+}
+
+pub(super) enum Task {
+    Solve(Board),
+    /// Report this status and message.
+    Fault(Status, String),
+    /// Repeat the earlier result of a level that cannot be read just now.
+    Retain,
 }
 
 pub(super) struct Board {
@@ -33,24 +38,29 @@ pub(super) struct Board {
 impl Job {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        let board = self.board.as_ref().map_or(0, |Board { level, stored, .. }| {
-            level.tiles().len() + stored.iter().map(|it| it.text.len()).sum::<usize>()
-        });
-        let found = self.found_when_crowded.as_ref().map_or(0, |it| size_of_val(it.steps()));
-        size_of::<Self>() + self.title.len() + board + found
+        let board = match &self.task {
+            Task::Solve(Board { level, stored, .. }) => {
+                level.tiles().len() + stored.iter().map(|it| it.text.len()).sum::<usize>()
+            }
+            _ => 0,
+        };
+        size_of::<Self>() + self.title.len() + board
     }
 
     /// Its row, but for what a search will tell.
     pub fn record(&self, file: &InputFile) -> Record {
-        let mut record = Record::new(file.name.clone(), self.number, Status::Error);
+        let mut record = Record::new(file.name.clone(), self.number, Status::Timeout);
         record.title.clone_from(&self.title);
-        match &self.board {
-            Ok(Board { level, .. }) => {
+        match &self.task {
+            Task::Solve(Board { level, .. }) => {
                 record.fingerprint = Some(level.fingerprint());
                 [record.width, record.height, record.boxes] =
                     [level.width(), level.height(), level.boxes()].map(|size| Some(size as u64));
             }
-            Err((status, message)) => (record.status, record.message) = (*status, message.clone()),
+            Task::Fault(status, message) => {
+                (record.status, record.message) = (*status, message.clone());
+            }
+            Task::Retain => {}
         }
         record
     }

@@ -16,19 +16,25 @@
 //! ```
 
 mod attempt;
+mod best;
+mod case;
 mod count;
-mod crew;
-mod dealer;
-mod earlier;
+mod history;
 mod job;
+mod passes;
 mod prepare;
 mod queue;
 mod retry;
+mod running;
+mod sharding;
 mod sink;
 mod source;
+mod stdin;
 pub(crate) mod stored;
 mod succession;
 mod supervise;
+mod worker;
+mod workers;
 
 use std::{
     path::PathBuf,
@@ -39,7 +45,7 @@ use std::{
 pub use self::retry::RetryError;
 use crate::{
     Cancel,
-    run::{FolderError, Manifest, Record, Settings, Totals},
+    run::{FolderError, Loss, Manifest, Record, Settings, Totals},
 };
 pub use crate::{
     budget::BudgetError,
@@ -59,13 +65,16 @@ pub struct Batch {
     /// What to do about an unfinished run in the run folder.
     pub if_unfinished: IfUnfinished,
     /// A run folder or report whose answers are carried over, so that only the other levels are
-    /// searched. It may be the run that this one replaces.
+    /// searched. It may be unfinished, and it may be the run that this one replaces.
     pub retry: Option<PathBuf>,
     /// Stops the run within a second, and leaves it ready to be resumed.
     pub cancel: Cancel,
     /// Files that the caller will add to the run folder, and that go when the run is replaced.
     #[doc(hidden)]
     pub other_files: Vec<String>,
+    /// How long [`Self::run_with_progress`] waits before it counts the levels.
+    #[doc(hidden)]
+    pub count_after: Duration,
 }
 
 /// What a [`Batch`] does about an unfinished run in its folder.
@@ -75,8 +84,8 @@ pub enum IfUnfinished {
     /// Fail, and leave it as it is.
     #[default]
     Refuse,
-    /// Solve only the levels that it lacks, or that have changed. The same goes for a finished run
-    /// with the same settings.
+    /// Solve only the levels that it lacks, that have changed, or that higher limits could take
+    /// further. The same goes for a finished run with the same settings.
     Resume,
     /// Throw it away.
     Discard,
@@ -94,6 +103,30 @@ pub struct Progress {
     pub carried: u64,
     /// How many rows there will be, once that is known. It never is for standard input.
     pub expected: Option<u64>,
+    /// With [`Settings::total_time`]: how many levels have no answer, and wait for another pass.
+    pub unanswered: u64,
+    /// How many have a solution, and wait for a pass that may shorten or prove it.
+    pub unproven: u64,
+    /// The levels that are being searched.
+    pub running: Vec<Running>,
+}
+
+/// A level that is being searched, and the best that is known of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Running {
+    /// As in the report.
+    pub file: String,
+    /// Position in the file, from 1.
+    pub level: u64,
+    /// Since this search began.
+    pub elapsed: Duration,
+    /// Of the best solution.
+    pub moves: Option<u64>,
+    /// Of the best solution.
+    pub pushes: Option<u64>,
+    /// What is proven for the objective's first measure.
+    pub lower_bound: Option<u64>,
 }
 
 /// How a run ended.
@@ -114,7 +147,12 @@ pub struct Summary {
     pub workers: usize,
     /// What the input folders held besides levels.
     pub skipped: Skipped,
-    /// The rows of the few levels that took longest, slowest first.
+    /// What the run folder had that the new report lacks, by the file that keeps it.
+    pub losses: Vec<Loss>,
+    /// Why the run folder could not be locked against a second process, if it could not.
+    pub lock_failure: Option<String>,
+    /// The rows of the few levels that took longest, slowest first. A solution of more than
+    /// 100,000 steps is left out.
     pub slowest: Vec<Record>,
     /// The first few `invalid` and `error` rows.
     pub problems: Vec<Record>,
@@ -180,6 +218,7 @@ impl Batch {
             retry: None,
             cancel: Cancel::default(),
             other_files: Vec::new(),
+            count_after: Duration::ZERO,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Batch, BatchError, IfUnfinished, retry, succession::Succession};
+use super::{Batch, BatchError, IfUnfinished, history::History, retry, succession};
 use crate::{
     Objective,
     budget::Budget,
@@ -24,17 +24,14 @@ pub(super) struct Prepared {
     pub folder: RunFolder,
     pub manifest: Manifest,
     pub journal: Journal,
-    /// The rows of earlier sittings.
-    pub recall: Option<Recall>,
-    /// The answered rows of the run that is being retried.
-    pub retried: Option<Recall>,
+    pub history: History,
 }
 
 pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     if batch.settings.optimize && batch.settings.objective == Objective::Any {
         return Err(BatchError::NothingToOptimize);
     }
-    let walk = walk_until(&batch.paths, &batch.cancel)?;
+    let mut walk = walk_until(&batch.paths, &batch.cancel)?;
     unless_cancelled(&batch.cancel)?;
     let out = absolute(&batch.out).map_err(|error| FolderError::Write(batch.out.clone(), error))?;
     if walk.files.is_empty() {
@@ -53,46 +50,71 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     manifest.other_files.extend(manifest.inputs.stdin.iter().map(|_| STDIN_FILE.into()));
 
     let mut folder = RunFolder::open(&batch.out, &manifest.other_files, &batch.cancel)?;
-    let discard = batch.if_unfinished == IfUnfinished::Discard;
-    let unfinished = if discard { None } else { folder.unfinished()? };
-    let partial = folder.published.clone().filter(|run| run.partial && !discard);
-    let recall = match (unfinished, partial, batch.if_unfinished) {
-        (Some(_), _, IfUnfinished::Refuse) | (_, Some(_), IfUnfinished::Refuse) => {
-            Err(FolderError::Unfinished(batch.out.clone()))?
-        }
-        (Some(earlier), ..) => {
-            let recall = resume(batch, &folder, &earlier, &manifest, &walk)?;
-            continue_from(&earlier, &mut manifest);
-            Some(recall)
-        }
-        (None, Some(earlier), _) => {
-            let mut succession = Succession::new(&earlier, &manifest, &walk, &batch.out)?;
-            for row in ReportReader::open(folder.path()).map_err(FolderError::from)? {
-                succession.see(&row.map_err(FolderError::from)?);
-            }
-            succession.conclude()?;
-            folder.begin(&manifest)?;
-            reuse_published(batch, &folder, &mut manifest)?
-        }
-        (None, None, _) => {
-            // So a command can be repeated until it succeeds without solving anything twice.
-            let is_repeated = folder.published.as_ref().is_some_and(|earlier| {
-                batch.if_unfinished == IfUnfinished::Resume
-                    && earlier.program_version == manifest.program_version
-                    && earlier.settings.differences(&manifest.settings).is_empty()
-            });
-            folder.begin(&manifest)?;
-            if is_repeated { reuse_published(batch, &folder, &mut manifest)? } else { None }
-        }
-    };
+    let recall = begin_or_resume(batch, &mut folder, &mut manifest, &walk)?;
     let retried = retry::load(batch, &folder)?;
     if recall.is_some() || retried.is_some() {
+        recall.iter().chain(&retried).for_each(|rows| walk.add_hidden(rows.files()));
         let held: u64 = recall.iter().chain(&retried).map(Recall::bytes).sum();
         budget = Budget::new(&batch.settings, walk.bytes() + held)?;
     }
     let journal = Journal::open(&folder.journal(), recall.as_ref().map_or(0, Recall::length))?;
+    let history = History::new(recall, retried, retry::is_own_shard(batch));
     folder.describe(&manifest, false)?;
-    Ok(Prepared { walk, budget, folder, manifest, journal, recall, retried })
+    Ok(Prepared { walk, budget, folder, manifest, journal, history })
+}
+
+/// Gives the folder a draft for the run `now`, and returns the rows of its earlier sittings.
+fn begin_or_resume(
+    batch: &Batch,
+    folder: &mut RunFolder,
+    now: &mut Manifest,
+    walk: &Walk,
+) -> Result<Option<Recall>, FolderError> {
+    let (out, resume) = (&batch.out, batch.if_unfinished == IfUnfinished::Resume);
+    if !resume && retry::is_in_place(batch) {
+        folder.set_draft_aside()?;
+    }
+    if batch.if_unfinished == IfUnfinished::Discard || !resume && retry::is_in_place(batch) {
+        return folder.begin(now).map(|()| None);
+    }
+    let (unfinished, published) = (folder.unfinished()?, folder.published.clone());
+    if !resume && (unfinished.is_some() || published.as_ref().is_some_and(|run| run.partial)) {
+        return Err(FolderError::Unfinished(out.clone()));
+    }
+    let (earlier, recall) = match (unfinished, published) {
+        (Some(earlier), _) => {
+            succession::check_question(&earlier, now, out)?;
+            if !folder.journal().exists() {
+                Journal::open(&folder.journal(), 0)?;
+            }
+            let recall = Recall::load(&folder.journal(), &batch.cancel)?;
+            succession::check_inputs(&earlier, now, recall.files(), walk, out)?;
+            (earlier, recall)
+        }
+        (None, Some(earlier)) if earlier.partial => {
+            succession::check_question(&earlier, now, out)?;
+            let files = ReportReader::open(out)?.map_while(Result::ok).map(|row| row.file);
+            succession::check_inputs(&earlier, now, files, walk, out)?;
+            (earlier, begin_from_report(batch, folder, now)?)
+        }
+        (None, Some(earlier)) if resume && succession::continues_finished(&earlier, now) => {
+            (earlier, begin_from_report(batch, folder, now)?)
+        }
+        (None, _) => return folder.begin(now).map(|()| None),
+    };
+    succession::continue_from(&earlier, &recall, now);
+    Ok(Some(recall))
+}
+
+/// Starts a draft whose journal has the rows of the folder's report.
+fn begin_from_report(
+    batch: &Batch,
+    folder: &mut RunFolder,
+    now: &Manifest,
+) -> Result<Recall, FolderError> {
+    folder.begin(now)?;
+    let rows = ReportReader::open(folder.path()).into_iter().flatten().map_while(Result::ok);
+    Recall::create(&folder.journal(), &batch.cancel, rows.map(Ok))
 }
 
 /// A level file that a walk finds now, but would skip once `out` is a run folder.
@@ -114,38 +136,4 @@ fn inputs(walk: &Walk, out: &Path) -> Inputs {
     let mut inputs = Inputs { paths: walk.path_names(), stdin, ..Inputs::default() };
     inputs.set_root(&walk.root, out);
     inputs
-}
-
-/// The rows of the unfinished run, if they can be part of the new one.
-fn resume(
-    batch: &Batch,
-    folder: &RunFolder,
-    earlier: &Manifest,
-    now: &Manifest,
-    walk: &Walk,
-) -> Result<Recall, FolderError> {
-    let mut succession = Succession::new(earlier, now, walk, &batch.out)?;
-    if !folder.journal().exists() {
-        Journal::open(&folder.journal(), 0)?;
-    }
-    let recall = Recall::load(&folder.journal(), &batch.cancel, |row| succession.see(row))?;
-    succession.conclude().map(|()| recall)
-}
-
-/// Starts the journal with the rows of the folder's report.
-fn reuse_published(
-    batch: &Batch,
-    folder: &RunFolder,
-    now: &mut Manifest,
-) -> Result<Option<Recall>, FolderError> {
-    let (Some(earlier), Ok(rows)) = (&folder.published, ReportReader::open(folder.path())) else {
-        return Ok(None);
-    };
-    continue_from(earlier, now);
-    Recall::create(&folder.journal(), &batch.cancel, rows.map_while(Result::ok)).map(Some)
-}
-
-fn continue_from(earlier: &Manifest, now: &mut Manifest) {
-    now.started.clone_from(&earlier.started);
-    now.totals.wall_seconds = earlier.totals.wall_seconds;
 }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::Batch;
 use crate::{
-    Level, Objective, Options,
+    Level, Objective,
     input::Walk,
     run::{
-        FolderError, Record, ReportError, ReportReader, Status, folder::RunFolder, journal::Recall,
+        FolderError, RETRIED_FILE, Record, ReportError, ReportReader, Settings, Status,
+        folder::RunFolder,
+        journal::Recall,
+        snapshot::{Holdings, Rows, manifest_of},
     },
 };
-
-/// The answered rows of the retried run, in the draft, for as long as the new run is unfinished.
-const RETRIED_FILE: &str = "retried.csv";
 
 /// Why the run in [`Batch::retry`] cannot be retried.
 #[derive(Debug, thiserror::Error)]
@@ -43,22 +43,27 @@ pub(super) fn check(path: &Path, batch: &Batch, walk: &Walk) -> Result<(), Retry
 }
 
 fn find_fault(path: &Path, batch: &Batch, walk: &Walk) -> Result<(), Fault> {
-    let rows = ReportReader::open(path)?;
-    let needed = ["fingerprint", "width", "height", "objective", "solution"];
-    if let Some(column) = needed.into_iter().find(|column| !rows.has_column(column)) {
-        return Err(Fault::NoColumn(path.into(), column));
+    let Holdings { earlier, own } = Holdings::of(path)?;
+    for rows in &own {
+        let Rows::Report(report) = rows else { continue };
+        let report = ReportReader::open(report)?;
+        let needed = ["fingerprint", "width", "height", "objective", "solution"];
+        if let Some(column) = needed.into_iter().find(|column| !report.has_column(column)) {
+            return Err(Fault::NoColumn(path.into(), column));
+        }
     }
     let replaced = ReportReader::run_of(path)?
         .filter(|(folder, _)| same_folder(folder, &batch.out))
-        .map(|(_, manifest)| manifest.settings.shard);
+        .map(|(_, manifest)| manifest_of(path).map_or(manifest, |latest| latest.1).settings.shard);
     let (shard, levels) = (batch.settings.shard, batch.settings.levels.as_ref());
     if replaced.is_some_and(|old| old != shard && !shard.is_whole()) {
         return Err(Fault::WouldLose(path.into(), format!("its answers outside shard {shard}")));
     }
     let (mut first, mut any_shared) = (None, false);
-    for row in rows {
+    // What an unfinished run will replace is no longer at stake because of the retry.
+    for row in own.last().into_iter().flat_map(Rows::read) {
         let row = row?;
-        let is_input = walk.has(&row.file);
+        let is_input = walk.may_have(&row.file);
         let is_chosen = levels.zip(row.level).is_none_or(|(list, level)| list.contains(level));
         if replaced.is_some() && row.status.is_answered() && !(is_input && is_chosen) {
             let place = crate::units::place((&row.file, row.level));
@@ -67,7 +72,25 @@ fn find_fault(path: &Path, batch: &Batch, walk: &Walk) -> Result<(), Fault> {
         any_shared |= is_input;
         first.get_or_insert(row.file);
     }
-    first.filter(|_| !any_shared).map_or(Ok(()), |file| Err(Fault::OtherLevels(path.into(), file)))
+    let mut others = own.iter().chain(&earlier).flat_map(Rows::read).map_while(Result::ok);
+    match first {
+        Some(file) if !any_shared && !others.any(|row| walk.may_have(&row.file)) => {
+            Err(Fault::OtherLevels(path.into(), file))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether the run to retry is the folder that the batch writes.
+pub(super) fn is_in_place(batch: &Batch) -> bool {
+    batch.retry.as_ref().is_some_and(|run| run.is_dir() && same_folder(run, &batch.out))
+}
+
+/// Whether the run to retry has only rows that fall to the batch's shard.
+pub(super) fn is_own_shard(batch: &Batch) -> bool {
+    let retried = batch.retry.as_deref().and_then(manifest_of);
+    let shard = batch.settings.shard;
+    shard.is_whole() || retried.is_some_and(|(_, run)| run.settings.shard == shard)
 }
 
 fn same_folder(one: &Path, other: &Path) -> bool {
@@ -76,35 +99,40 @@ fn same_folder(one: &Path, other: &Path) -> bool {
     real(one).is_some_and(|one| Some(one) == real(other))
 }
 
-/// The answered rows of the retried run. A run that is resumed has them even if it is not told.
+/// The results of the retried run, of which the draft keeps a copy. So a run that is resumed has
+/// them even if it is not told.
 pub(super) fn load(batch: &Batch, folder: &RunFolder) -> Result<Option<Recall>, FolderError> {
     let copy = folder.draft.join(RETRIED_FILE);
-    let Some(path) = &batch.retry else {
-        return copy.exists().then(|| Recall::load(&copy, &batch.cancel, |_| {})).transpose();
+    let Some(path) = batch.retry.as_ref().filter(|_| !(is_in_place(batch) && copy.exists())) else {
+        return copy.exists().then(|| Recall::load(&copy, &batch.cancel)).transpose();
     };
-    let mut failure = None;
-    let rows = ReportReader::open(path)?.map_while(|row| row.map_err(|e| failure = Some(e)).ok());
-    let recall = Recall::create(&copy, &batch.cancel, rows.filter(|row| row.status.is_answered()))?;
-    failure.map_or(Ok(Some(recall)), |error| Err(error.into()))
+    let Holdings { earlier, own } = Holdings::of(path)?;
+    // A report that is only kept in case must not stand in the way.
+    let earlier = earlier.iter().flat_map(|rows| rows.read().take_while(Result::is_ok));
+    let rows = earlier.chain(own.iter().flat_map(Rows::read));
+    Recall::create(&copy, &batch.cancel, rows.map(|row| Ok(row?))).map(Some)
 }
 
-/// Whether an answer from the retried run is one to the question that is asked now. For a level
+/// Whether a result from the retried run is one for the question that is asked now. For a level
 /// that starts solved, that depends on whether a push is required.
-pub(super) fn applies(earlier: &Record, level: &Level, options: &Options) -> bool {
+pub(super) fn applies(earlier: &Record, level: &Level, settings: &Settings) -> bool {
     let starts_solved = level.tiles().iter().all(|tile| tile.has_box() == tile.is_goal());
-    !starts_solved || options.require_push == (earlier.pushes != Some(0))
+    !starts_solved || settings.require_push == (earlier.pushes != Some(0))
 }
 
-/// Whether an answer from the retried run leaves nothing to search for. If not, its solution is
-/// the one to beat.
-pub(super) fn settles(earlier: &Record, options: &Options, optimize: bool) -> bool {
+/// Whether a row of the retried run leaves nothing to search for. If not, the search starts from
+/// its solution and its bound.
+pub(super) fn settles(earlier: &Record, settings: &Settings) -> bool {
     match earlier.status {
         Status::Unsolvable => true,
-        Status::Solved if earlier.objective == Some(Objective::Any) => {
-            options.objective == Objective::Any
+        _ if earlier.objective != Some(settings.objective) => false,
+        Status::Optimal => true,
+        Status::Solved if settings.objective == Objective::Any => true,
+        Status::Solved => {
+            let wants_more =
+                settings.optimize || settings.proven_only || settings.total_time.is_some();
+            !wants_more && !earlier.is_checkpoint()
         }
-        _ if earlier.objective != Some(options.objective) => false,
-        Status::Solved => !optimize && !options.proven_only,
-        _ => true,
+        _ => false,
     }
 }

@@ -2,11 +2,7 @@
 
 use std::time::Duration;
 
-use super::{
-    Optimized,
-    attempt::{Done, Provenance},
-    stored::Gain,
-};
+use super::{Optimized, case::Done, history::Provenance, stored::Gain};
 use crate::run::{
     FolderError, Record, Status, Totals,
     journal::{Journal, is_worth_keeping},
@@ -15,6 +11,8 @@ use crate::run::{
 
 const SLOWEST_KEPT: usize = 5;
 const PROBLEMS_KEPT: usize = 10;
+/// The slowest rows go without a solution of more steps.
+const LONGEST_SOLUTION_KEPT: usize = 100_000;
 
 pub(super) struct Sink {
     pub journal: Journal,
@@ -36,21 +34,25 @@ pub(super) struct Tally {
 }
 
 impl Sink {
-    /// Takes the record for place `row` of the report, and its encoding.
-    pub fn add(&mut self, row: u64, done: &Done, encoded: &[u8]) -> Result<(), FolderError> {
+    /// Takes a row, and its encoding.
+    pub fn add(&mut self, done: Done, encoded: &[u8]) -> Result<(), FolderError> {
         if done.provenance != Provenance::EarlierSitting && is_worth_keeping(&done.record) {
             self.journal.append(encoded)?;
         }
-        self.tally.add(row, done);
+        let row = done.row;
+        self.tally.add(done);
         self.report.put(row, encoded)
     }
 }
 
 impl Tally {
-    fn add(&mut self, row: u64, Done { record, provenance, gain }: &Done) {
-        self.totals.add(record);
-        self.resumed += u64::from(*provenance == Provenance::EarlierSitting);
-        self.carried += u64::from(*provenance == Provenance::RetriedRun);
+    fn add(&mut self, Done { row, mut record, provenance, gain }: Done) {
+        if record.solution.len() > LONGEST_SOLUTION_KEPT {
+            record.solution = String::new();
+        }
+        self.totals.add(&record);
+        self.resumed += u64::from(provenance == Provenance::EarlierSitting);
+        self.carried += u64::from(provenance == Provenance::RetriedRun);
         match gain {
             Some(Gain::Shortened) => self.optimized.shortened += 1,
             Some(Gain::Kept) => self.optimized.kept += 1,

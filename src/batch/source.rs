@@ -1,58 +1,86 @@
 //! Turns the input files into jobs, in the order of the report.
+//!
+//! A level that cannot be read just now keeps its earlier result: one that is invalid, and those
+//! after the point where a file breaks off. The file then gets one `invalid` row that says so.
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
+    io, mem,
+    ops::RangeInclusive,
     panic::{self, AssertUnwindSafe},
     sync::{Arc, Mutex},
 };
 
 use super::{
     attempt::panic_message,
-    dealer::Dealer,
-    job::{Board, Job},
+    history::History,
+    job::{Board, Job, Task},
     lock,
+    sharding::Sharding,
+    stdin::CopiedStdin,
 };
 use crate::{
     Cancel,
     format::{Entry, ReadError, Reader},
     input::{InputFile, Origin},
     run::{Census, LevelList, Settings, Status},
+    units,
 };
 
 /// The chosen levels of every file, in order.
 pub(super) struct Source {
     files: Arc<[InputFile]>,
     levels: Option<LevelList>,
-    dealer: Dealer,
+    sharding: Sharding,
     keeps_stored: bool,
+    history: Arc<History>,
     cancel: Cancel,
     /// Where standard input is copied to, until it is opened.
     stdin_copy: Option<File>,
     copy_failure: Arc<Mutex<Option<io::Error>>>,
     file: usize,
-    reader: Option<Reader<'static>>,
+    reading: Reading,
+    /// Once a file has ended: its levels that keep their results, and then its fault.
+    retained: std::vec::IntoIter<u64>,
+    fault: Option<Task>,
     rows: u64,
     without_levels: u64,
+}
+
+/// How far a file has been read.
+#[derive(Default)]
+struct Reading {
+    reader: Option<Reader<'static>>,
+    last: u64,
+    /// If the last level is invalid: why, and whether its row falls to this shard.
+    last_fault: Option<(String, bool)>,
+    /// The invalid levels that keep their results: how many, and the fault of the first.
+    retained: usize,
+    first_fault: Option<String>,
+    has_ended: bool,
 }
 
 impl Source {
     pub fn new(
         files: Arc<[InputFile]>,
         settings: &Settings,
+        history: Arc<History>,
         cancel: Cancel,
         stdin_copy: Option<File>,
     ) -> Self {
         Self {
             files,
             levels: settings.levels.clone(),
-            dealer: Dealer::new(settings.shard),
+            sharding: Sharding::new(settings.shard),
             keeps_stored: settings.optimize,
+            history,
             cancel,
             stdin_copy,
             copy_failure: Arc::default(),
             file: 0,
-            reader: None,
+            reading: Reading::default(),
+            retained: Vec::new().into_iter(),
+            fault: None,
             rows: 0,
             without_levels: 0,
         }
@@ -62,53 +90,38 @@ impl Source {
     /// The error is why standard input could not be copied.
     pub fn finish(&self) -> io::Result<(u64, Option<Census>)> {
         let failure = lock(&self.copy_failure).take();
-        failure.map_or(Ok((self.without_levels, self.dealer.census())), Err)
+        failure.map_or(Ok((self.without_levels, self.sharding.census())), Err)
     }
 
     /// The next job. Unless it `may_wait`, it stops before a pipe.
     pub fn next(&mut self, may_wait: bool) -> Option<Job> {
         loop {
-            let file = self.file;
-            let input = self.files.get(file)?;
-            if self.cancel.is_cancelled() || (input.is_stream() && !may_wait) {
+            let input = self.files.get(self.file)?;
+            let job = if self.reading.has_ended {
+                self.after_end()
+            } else if self.cancel.is_cancelled() || (input.is_stream() && !may_wait) {
                 return None;
-            }
-            let is_named = input.is_named();
-            let item = panic::catch_unwind(AssertUnwindSafe(|| self.read()));
-            let last_wanted = self.levels.as_ref().map_or(u64::MAX, LevelList::last);
-            if !matches!(&item, Ok(Some(Ok(entry))) if entry.number < last_wanted) {
-                (self.file, self.reader) = (file + 1, None);
-            }
-            let (number, title, board) = match item {
-                Ok(None) => continue,
-                Ok(Some(Ok(Entry {
-                    number, title, level, format, warning, solutions, ..
-                }))) => {
-                    if self.levels.as_ref().is_some_and(|levels| !levels.contains(number)) {
-                        continue;
+            } else {
+                match panic::catch_unwind(AssertUnwindSafe(|| self.read())) {
+                    Ok(Some(Ok(entry))) => self.take(entry),
+                    Ok(Some(Err(why))) => {
+                        self.break_off(Status::Invalid, why.to_string(), Some(why))
                     }
-                    let stored = if self.keeps_stored { solutions } else { Vec::new() };
-                    let board = level.map(|level| Board { level, format, warning, stored });
-                    (Some(number), title, board.map_err(|why| (Status::Invalid, why.to_string())))
+                    Err(panic) => self.break_off(Status::Error, panic_message(&*panic), None),
+                    Ok(None) => self.end(None),
                 }
-                Ok(Some(Err(ReadError::NoLevel))) if !is_named => {
-                    self.without_levels += 1;
-                    continue;
-                }
-                Ok(Some(Err(why))) => {
-                    (None, String::new(), Err((Status::Invalid, why.to_string())))
-                }
-                Err(panic) => (None, String::new(), Err((Status::Error, panic_message(&*panic)))),
             };
-            let job = Job { row: self.rows, file, number, title, board, found_when_crowded: None };
-            if self.dealer.keeps(&self.files[file].name, &job) {
+            if job.is_some() {
                 self.rows += 1;
-                return Some(job);
+                return job;
             }
         }
     }
 
     fn read(&mut self) -> Option<Result<Entry, ReadError>> {
+        if self.levels.as_ref().is_some_and(|levels| self.reading.last >= levels.last()) {
+            return None;
+        }
         let input = &self.files[self.file];
         let open = || match self.stdin_copy.take_if(|_| input.origin == Origin::Stdin) {
             Some(copy) => Reader::new(CopiedStdin {
@@ -118,24 +131,87 @@ impl Source {
             }),
             None => input.open(),
         };
-        self.reader.get_or_insert_with(open).next()
+        self.reading.reader.get_or_insert_with(open).next()
     }
-}
 
-/// Standard input, with a copy kept so that reports can show its boards.
-struct CopiedStdin {
-    copy: File,
-    failure: Arc<Mutex<Option<io::Error>>>,
-    cancel: Cancel,
-}
+    fn job(&self, number: Option<u64>, title: String, task: Task) -> Job {
+        Job { row: self.rows, file: self.file, number, title, task }
+    }
 
-impl Read for CopiedStdin {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = io::stdin().read(buffer)?;
-        if let Err(error) = self.copy.write_all(&buffer[..length]) {
-            *lock(&self.failure) = Some(error);
-            self.cancel.cancel();
+    fn is_chosen(&self, level: u64) -> bool {
+        self.levels.as_ref().is_none_or(|levels| levels.contains(level))
+    }
+
+    /// The chosen ones among some `levels` of the file that have earlier results.
+    fn with_results(&self, levels: RangeInclusive<u64>, has_the_fault: bool) -> Vec<u64> {
+        let mut found = self.history.levels(&self.files[self.file].name, levels, has_the_fault);
+        found.retain(|&level| self.is_chosen(level));
+        found
+    }
+
+    /// The job for a level, if it is chosen and falls to this shard.
+    fn take(&mut self, entry: Entry) -> Option<Job> {
+        let Entry { number, title, level, format, warning, solutions, .. } = entry;
+        let stored = if self.keeps_stored { solutions } else { Vec::new() };
+        let task = match level {
+            Ok(level) => Task::Solve(Board { level, format, warning, stored }),
+            Err(why) => Task::Fault(Status::Invalid, why.to_string()),
+        };
+        let job = self.job(Some(number), title, task);
+        let is_ours =
+            self.is_chosen(number) && self.sharding.keeps(&self.files[self.file].name, &job);
+        (self.reading.last, self.reading.last_fault) = (number, None);
+        if let Task::Fault(_, why) = &job.task {
+            let why = format!("level {number}: {why}");
+            self.reading.last_fault = Some((why.clone(), is_ours));
+            if !self.with_results(number..=number, is_ours).is_empty() {
+                self.reading.retained += 1;
+                self.reading.first_fault.get_or_insert(why);
+                return Some(Job { task: Task::Retain, ..job });
+            }
         }
-        Ok(length)
+        is_ours.then_some(job)
+    }
+
+    /// Ends a file that cannot be read any further.
+    fn break_off(&mut self, status: Status, why: String, error: Option<ReadError>) -> Option<Job> {
+        let file = &self.files[self.file];
+        let is_skipped = matches!(error, Some(ReadError::NoLevel)) && !file.is_named();
+        let job = self.job(None, String::new(), Task::Fault(status, why.clone()));
+        let is_ours = !is_skipped && self.sharding.keeps(&file.name, &job);
+        self.reading.last_fault = Some((why, is_ours));
+        self.end(is_ours.then_some(status));
+        self.without_levels += u64::from(is_skipped && self.fault.is_none());
+        None
+    }
+
+    /// Ends a file. `status` is that of its own row, if it has one in any case.
+    fn end(&mut self, status: Option<Status>) -> Option<Job> {
+        let Reading { last, last_fault, retained, first_fault, .. } =
+            mem::replace(&mut self.reading, Reading { has_ended: true, ..Reading::default() });
+        let rest =
+            last_fault.as_ref().map(|fault| self.with_results(last + 1..=u64::MAX - 1, fault.1));
+        let rest = rest.unwrap_or_default();
+        let last_fault = last_fault.filter(|_| status.is_some() || !rest.is_empty());
+        let mut faults = Vec::from_iter(first_fault);
+        faults.extend(last_fault.map(|(why, _)| why));
+        faults.dedup();
+        if retained + rest.len() > 0 {
+            let results = ("earlier result stays", "earlier results stay");
+            faults.push(units::counted(retained + rest.len(), results));
+        }
+        self.fault = (!faults.is_empty())
+            .then(|| Task::Fault(status.unwrap_or(Status::Invalid), faults.join("; ")));
+        self.retained = rest.into_iter();
+        None
+    }
+
+    fn after_end(&mut self) -> Option<Job> {
+        let retained = self.retained.next().map(|level| (Some(level), Task::Retain));
+        let next = retained.or_else(|| Some((None, self.fault.take()?)));
+        if next.is_none() {
+            (self.file, self.reading) = (self.file + 1, Reading::default());
+        }
+        next.map(|(number, task)| self.job(number, String::new(), task))
     }
 }

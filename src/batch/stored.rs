@@ -1,5 +1,6 @@
 //! The solutions in a level file, as the start of `optimize`.
 
+use super::best::{Best, Lurd};
 use crate::{Level, Objective, Solution, format::StoredSolution, units};
 
 const NO_PUSH: &str = "it pushes no box, and a push is required";
@@ -11,11 +12,22 @@ pub fn best_stored(
     objective: Objective,
     require_push: bool,
 ) -> Result<Solution, String> {
-    let (mut best, mut fault) = (None, None);
+    let best = best_lurd(level, stored, objective, require_push)?;
+    Ok(best.solution(level).expect("it has passed a replay"))
+}
+
+/// As [`best_stored`], in less memory.
+pub(super) fn best_lurd(
+    level: &Level,
+    stored: &[StoredSolution],
+    objective: Objective,
+    require_push: bool,
+) -> Result<Lurd, String> {
+    let (mut best, mut fault) = (Best::default(), None);
     for stored in stored {
-        match stored.replay(level) {
-            Ok(solution) if solution.pushes() > 0 || !require_push => {
-                best = better(best, Some(solution), objective);
+        match Lurd::replay(level, &stored.text) {
+            Ok(solution) if solution.pushes > 0 || !require_push => {
+                best.offer_solution(solution, objective);
             }
             failed => {
                 let why = failed.err().unwrap_or_else(|| NO_PUSH.into());
@@ -23,26 +35,14 @@ pub fn best_stored(
             }
         }
     }
-    best.ok_or_else(|| match fault {
+    best.solution.ok_or_else(|| match fault {
         Some(fault) => format!("no stored solution works ({fault})"),
         None => "no solution is stored".into(),
     })
 }
 
-/// The better of two solutions, and the first where the objective and the lengths tie.
-pub(super) fn better(
-    first: Option<Solution>,
-    second: Option<Solution>,
-    objective: Objective,
-) -> Option<Solution> {
-    let rank = |solution: &Solution| (cost(solution, objective), solution.length());
-    first.into_iter().chain(second).min_by_key(rank)
-}
-
-pub(super) fn cost(solution: &Solution, objective: Objective) -> (u64, u64) {
-    let (moves, pushes) = solution.length();
-    objective.cost(moves, pushes)
-}
+/// The length of the solution that `optimize` starts from, or why there is none.
+pub(super) type Start = Result<(u64, u64), String>;
 
 /// What `optimize` made of the solution that it started from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,14 +54,15 @@ pub(super) enum Gain {
 
 /// Tells what became of the solution at the `start`, also in words for the row's message.
 pub(super) fn account(
-    start: &Result<Solution, String>,
-    result: Option<&Solution>,
+    start: &Start,
+    result: Option<(u64, u64)>,
     objective: Objective,
 ) -> (Gain, String) {
-    match start {
-        Err(why) => (Gain::FromScratch, format!("{why}, so the search started from scratch")),
-        Ok(start) if result.is_some_and(|it| cost(it, objective) < cost(start, objective)) => {
-            (Gain::Shortened, format!("shortened from {}", units::length(start.length())))
+    let cost = |(moves, pushes)| objective.cost(moves, pushes);
+    match *start {
+        Err(ref why) => (Gain::FromScratch, format!("{why}, so the search started from scratch")),
+        Ok(start) if result.is_some_and(|result| cost(result) < cost(start)) => {
+            (Gain::Shortened, format!("shortened from {}", units::length(start)))
         }
         Ok(_) => (Gain::Kept, String::new()),
     }

@@ -1,54 +1,88 @@
-//! Decides whether a run may continue an unfinished one.
+//! Decides whether a run may continue an earlier sitting, and which of its rows are final.
 
 use std::path::Path;
 
 use crate::{
+    Objective,
     input::Walk,
-    run::{FolderError, Inputs, Manifest, Record},
+    run::{FolderError, Limits, Manifest, Record, Status, journal::Recall, settings::differences},
 };
 
-/// The check of one unfinished run, which must be shown each of its rows.
-pub(super) struct Succession<'a> {
-    out: &'a Path,
-    was: &'a Inputs,
-    /// `None` if the paths are the same as before.
-    walk: Option<&'a Walk>,
-    /// The first file with results that is no longer an input.
-    missing: Option<String>,
+/// Refuses to continue a run that asks another question. Its limits may differ.
+pub(super) fn check_question(
+    earlier: &Manifest,
+    now: &Manifest,
+    out: &Path,
+) -> Result<(), FolderError> {
+    let differences: Vec<_> = (differences(earlier.settings.question(), now.settings.question())
+        .iter())
+    .map(|(option, was, is)| format!("{option} was {was} and is now {is}"))
+    .collect();
+    if differences.is_empty() {
+        Ok(())
+    } else {
+        Err(FolderError::Different(out.into(), differences))
+    }
 }
 
-impl<'a> Succession<'a> {
-    /// Refuses other settings.
-    pub fn new(
-        earlier: &'a Manifest,
-        now: &Manifest,
-        walk: &'a Walk,
-        out: &'a Path,
-    ) -> Result<Self, FolderError> {
-        let differences: Vec<_> = (earlier.settings.differences(&now.settings).into_iter())
-            .map(|(option, was, is)| format!("{option} was {was} and is now {is}"))
-            .collect();
-        if !differences.is_empty() {
-            return Err(FolderError::Different(out.into(), differences));
-        }
-        let (was, is) = (&earlier.inputs, &now.inputs);
-        let same_paths = (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin);
-        Ok(Self { out, was, walk: (!same_paths).then_some(walk), missing: None })
+/// Inputs may move, and files may go. But other paths that lack some of the `files` with results
+/// are a slip, and are refused.
+pub(super) fn check_inputs(
+    earlier: &Manifest,
+    now: &Manifest,
+    mut files: impl Iterator<Item: AsRef<str>>,
+    walk: &Walk,
+    out: &Path,
+) -> Result<(), FolderError> {
+    let (was, is) = (&earlier.inputs, &now.inputs);
+    if (&was.root, &was.paths, &was.stdin) == (&is.root, &is.paths, &is.stdin) {
+        return Ok(());
     }
+    let Some(file) = files.find(|file| !walk.may_have(file.as_ref())) else { return Ok(()) };
+    let file = file.as_ref();
+    let place = if was.stdin.as_deref() == Some(file) { "standard input" } else { &was.root };
+    let difference =
+        format!("it has results for {file} from {place}, which is not among these inputs");
+    Err(FolderError::Different(out.into(), vec![difference]))
+}
 
-    pub fn see(&mut self, row: &Record) {
-        if self.missing.is_none() && self.walk.is_some_and(|walk| !walk.has(&row.file)) {
-            self.missing = Some(row.file.clone());
+/// Whether resuming goes on from a finished run, and does not replace it. So a command can be
+/// repeated until it succeeds without solving anything twice, and a total time can be added to.
+pub(super) fn continues_finished(earlier: &Manifest, now: &Manifest) -> bool {
+    let limits = [earlier, now].map(|run| run.settings.limits());
+    earlier.program_version == now.program_version
+        && earlier.settings.question() == now.settings.question()
+        && (limits[0] == limits[1] || limits.iter().any(|it| it.total_time.is_some()))
+}
+
+/// Makes `now` a later sitting of the run `earlier`, which has these `rows`.
+pub(super) fn continue_from(earlier: &Manifest, rows: &Recall, now: &mut Manifest) {
+    now.started.clone_from(&earlier.started);
+    now.totals.wall_seconds = earlier.totals.wall_seconds;
+    if rows.files().next().is_some() {
+        for &limits in earlier.earlier_limits.iter().chain([&earlier.settings.limits()]) {
+            now.add_limits(limits);
         }
     }
+}
 
-    /// Inputs may move, and files may go. But other paths that lack what is already solved are a
-    /// slip, and finishing with them would throw that work away.
-    pub fn conclude(self) -> Result<(), FolderError> {
-        let (Some(file), was) = (self.missing, self.was) else { return Ok(()) };
-        let place = if was.stdin.as_ref() == Some(&file) { "standard input" } else { &was.root };
-        let difference =
-            format!("it has results for {file} from {place}, which is not among these inputs");
-        Err(FolderError::Different(self.out.into(), vec![difference]))
+/// Whether a row of an earlier sitting could get better within the limits of this one.
+pub(super) fn is_worth_another_search(row: &Record, run: &Manifest) -> bool {
+    let now = run.settings.limits();
+    let has_more_memory = |earlier: &Limits| match (earlier.memory_limit, now.memory_limit) {
+        (Some(was), Some(is)) => is > was,
+        (was, is) => was != is,
+    };
+    // A search stops a little before its time is up, to give its memory back.
+    let has_time = now.time_limit.is_none_or(|limit| row.time < Some(limit.mul_f64(0.8)));
+    let has_nodes = now.node_limit.is_none_or(|limit| row.nodes < Some(limit));
+    match row.status {
+        Status::Solved if row.objective == Some(Objective::Any) => false,
+        Status::Optimal | Status::Unsolvable => false,
+        _ if row.is_checkpoint() => true,
+        Status::MemoryLimit if now.total_time.is_none() => {
+            run.earlier_limits.iter().any(has_more_memory)
+        }
+        _ => (now.total_time.is_some() || !run.earlier_limits.is_empty()) && has_time && has_nodes,
     }
 }

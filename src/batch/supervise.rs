@@ -13,20 +13,22 @@ use std::{
 
 use super::{
     Batch, BatchError, Progress, Summary,
-    attempt::{Context, Search, panic_message},
-    count::Count,
-    crew::Crew,
+    attempt::{Search, panic_message},
+    count::{Count, count_rows},
     lock,
+    passes::Passes,
     prepare::{Prepared, prepare},
     queue::Queue,
     sink::Sink,
     source::Source,
+    worker::Context,
+    workers::Workers,
 };
 use crate::{
     input::InputFile,
     run::{
         FolderError, Manifest, REPORT_FILE, STDIN_FILE, Totals, Writing, folder::RunFolder,
-        ordered::OrderedReport,
+        ordered::OrderedReport, row::Encoder,
     },
 };
 
@@ -34,6 +36,8 @@ use crate::{
 const TICK: Duration = Duration::from_millis(100);
 /// How often they are forced to the disk, against a power cut. A shorter run never waits for that.
 const SYNC_EVERY: Duration = Duration::from_secs(5);
+/// How long a search's improvements may wait before the journal gets a checkpoint.
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(2);
 /// How long a cancelled run waits for its workers. One that waits on a pipe may never answer.
 const PATIENCE: Duration = Duration::from_millis(400);
 const STACK_BYTES: usize = 4 << 20;
@@ -46,7 +50,7 @@ pub(super) fn run(
     watch: Option<Watcher<'_>>,
 ) -> Result<Summary, BatchError> {
     let start = Instant::now();
-    let Prepared { walk, budget, folder, manifest, journal, recall, retried } = prepare(batch)?;
+    let Prepared { walk, budget, folder, manifest, journal, history } = prepare(batch)?;
     let (settings, draft, mut skipped) = (&batch.settings, &folder.draft, walk.skipped);
     let files: Arc<[InputFile]> = walk.files.into();
     let options = budget.options(settings);
@@ -54,44 +58,53 @@ pub(super) fn run(
     let stdin_path = draft.join(STDIN_FILE);
     let stdin_copy = manifest.inputs.stdin.as_ref().map(|_| File::create(&stdin_path));
     let stdin_copy = stdin_copy.transpose().writing(&stdin_path)?;
-    let source = Source::new(files.clone(), settings, options.cancel.clone(), stdin_copy);
+    let history = Arc::new(history);
+    let source =
+        Source::new(files.clone(), settings, history.clone(), options.cancel.clone(), stdin_copy);
     let report = OrderedReport::create(&draft.join(REPORT_FILE))?;
-    let watch = watch.map(|watch| (watch, Count::start(files.clone(), settings)));
-    let answers = (!settings.no_answers).then(|| folder.answer_writer());
-    let crew = Arc::new(Crew {
+    let passes = settings.total_time.map(|total| {
+        let replaced = folder.published.as_ref().map_or(0, |run| run.totals.levels);
+        let rows = (count_rows(&files, settings, &batch.cancel), replaced);
+        Passes::new(settings, (start, total), rows, budget.workers, draft)
+    });
+    let workers = Arc::new(Workers {
         queue: Queue::new(source),
         context: Context {
             files,
             search,
-            optimize: settings.optimize,
-            recall: recall.map(Mutex::new),
-            retried: retried.map(Mutex::new),
-            answers,
+            manifest: manifest.clone(),
+            history,
+            answers: (!settings.no_answers).then(|| folder.answer_writer()),
+            slots: (0..budget.workers).map(|_| Arc::default()).collect(),
+            sink: Mutex::new(Some(Sink { journal, report, tally: Default::default() })),
         },
         options,
         threads: budget.threads,
-        sink: Mutex::new(Some(Sink { journal, report, tally: Default::default() })),
+        passes: passes.transpose()?,
     });
 
-    let earlier_seconds = manifest.totals.wall_seconds;
-    let mut run = Supervisor { batch, crew: &crew, folder, manifest, start, earlier_seconds };
-    let ended = spawn(&crew, budget.workers).and_then(|ending| run.wait(&ending, watch));
-    let cancelled = crew.options.cancel.is_cancelled();
-    crew.options.cancel.cancel();
-    let Sink { mut journal, report, tally } = lock(&crew.sink).take().expect("taken only here");
+    let (earlier_seconds, lock_failure) = (manifest.totals.wall_seconds, folder.lock_failure());
+    let mut run = Supervisor { batch, workers: &workers, folder, manifest, start, earlier_seconds };
+    let ended = spawn(&workers, budget.workers).and_then(|ending| run.wait(&ending, watch));
+    let cancelled = workers.options.cancel.is_cancelled();
+    workers.options.cancel.cancel();
+    let saved = run.save(Duration::ZERO);
+    let sink = lock(&workers.context.sink).take();
+    let Sink { mut journal, report, tally } = sink.expect("taken only here");
     run.note(tally.totals);
-    let saved = journal.flush();
+    let saved = saved.and_then(|_| journal.flush());
     drop(journal);
     let mut census = None;
     if ended? {
-        let finish = crew.queue.source().finish().writing(&stdin_path);
+        let finish = workers.queue.source().finish().writing(&stdin_path);
         (skipped.without_levels, census) = finish.map_err(BatchError::Stopped)?;
     }
     saved.map_err(BatchError::Stopped)?;
 
-    let Supervisor { folder, mut manifest, .. } = run;
+    let (Supervisor { folder, mut manifest, .. }, mut losses) = (run, Vec::new());
+    let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64();
     if cancelled {
-        folder.describe(&manifest, false).map_err(BatchError::Stopped)?;
+        folder.describe(&manifest, durable).map_err(BatchError::Stopped)?;
     } else if census.as_ref().map_or(manifest.totals.levels, |whole| whole.levels) == 0 {
         drop(report);
         if folder.is_fresh {
@@ -100,11 +113,10 @@ pub(super) fn run(
         return Err(BatchError::NoLevels(skipped));
     } else {
         (manifest.finished, manifest.inputs.census) = (true, census);
-        let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64();
-        let committed = report.finish().and_then(|()| folder.commit(&manifest, durable));
+        let committed = report.finish().and_then(|()| folder.commit(&mut manifest, durable));
         match committed {
             Err(FolderError::Cancelled) => manifest.finished = false,
-            other => other.map_err(BatchError::Stopped)?,
+            other => losses = other.map_err(BatchError::Stopped)?,
         }
     }
     Ok(Summary {
@@ -115,22 +127,27 @@ pub(super) fn run(
         optimized: tally.optimized,
         workers: budget.workers,
         skipped,
+        losses,
+        lock_failure,
         slowest: tally.slowest,
         problems: tally.problems.into_iter().map(|(_, record)| record).collect(),
     })
 }
 
-/// Sets the crew to work on a pool of its own. The channel tells how it ends.
-fn spawn(crew: &Arc<Crew>, workers: usize) -> Result<Receiver<Result<(), BatchError>>, BatchError> {
+/// Sets the workers going on a pool of their own. The channel tells how they end.
+fn spawn(
+    workers: &Arc<Workers>,
+    threads: usize,
+) -> Result<Receiver<Result<(), BatchError>>, BatchError> {
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(workers)
+        .num_threads(threads)
         .stack_size(STACK_BYTES)
         .thread_name(|index| format!("worker-{index}"))
         .build()
         .map_err(|error| BatchError::Threads(error.to_string()))?;
-    let ((sender, receiver), crew) = (mpsc::channel(), crew.clone());
+    let ((sender, receiver), workers) = (mpsc::channel(), workers.clone());
     pool.spawn(move || {
-        let _ = sender.send(match panic::catch_unwind(AssertUnwindSafe(|| crew.run())) {
+        let _ = sender.send(match panic::catch_unwind(AssertUnwindSafe(|| workers.run())) {
             Ok(result) => result.map_err(BatchError::Stopped),
             Err(panic) => Err(BatchError::Threads(panic_message(&*panic))),
         });
@@ -140,7 +157,7 @@ fn spawn(crew: &Arc<Crew>, workers: usize) -> Result<Receiver<Result<(), BatchEr
 
 struct Supervisor<'a> {
     batch: &'a Batch,
-    crew: &'a Crew,
+    workers: &'a Workers,
     folder: RunFolder,
     manifest: Manifest,
     start: Instant,
@@ -153,33 +170,35 @@ impl Supervisor<'_> {
     fn wait(
         &mut self,
         ending: &Receiver<Result<(), BatchError>>,
-        mut watch: Option<(Watcher<'_>, Count)>,
+        mut watch: Option<Watcher<'_>>,
     ) -> Result<bool, BatchError> {
-        let (stop, mut synced) = (&self.crew.options.cancel, Instant::now());
+        let (stop, mut count) = (&self.workers.options.cancel, None);
+        let mut synced = (Instant::now(), 0);
         while !self.batch.cancel.is_cancelled() && !stop.is_cancelled() {
+            if watch.is_some() && count.is_none() && self.start.elapsed() >= self.batch.count_after
+            {
+                count =
+                    Some(Count::start(self.workers.context.files.clone(), &self.batch.settings));
+            }
             match ending.recv_timeout(TICK) {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(error) => return Err(BatchError::Threads(error.to_string())),
                 Ok(result) => return result.map(|()| true),
             }
-            let (totals, resumed, carried) = {
-                let mut sink = lock(&self.crew.sink);
-                let sink = sink.as_mut().expect("the run is not over");
-                sink.journal.flush().map_err(BatchError::Stopped)?;
-                (sink.tally.totals.clone(), sink.tally.resumed, sink.tally.carried)
-            };
-            if synced.elapsed() >= SYNC_EVERY && totals.levels > self.manifest.totals.levels {
-                self.note(totals.clone());
+            let rows_saved = self.save(CHECKPOINT_EVERY).map_err(BatchError::Stopped)?;
+            let progress = self.progress(count.as_ref().and_then(Count::get));
+            if synced.0.elapsed() >= SYNC_EVERY && rows_saved > synced.1 {
+                self.note(progress.totals.clone());
                 self.folder.describe(&self.manifest, true).map_err(BatchError::Stopped)?;
-                synced = Instant::now();
+                synced = (Instant::now(), rows_saved);
             }
-            if let Some((watch, count)) = &mut watch {
-                watch(&Progress { totals, resumed, carried, expected: count.get() });
-            }
+            watch.iter_mut().for_each(|watch| watch(&progress));
         }
         // A worker that failed has given the signal itself, and its error is worth waiting for.
         let failed = stop.is_cancelled();
         stop.cancel();
+        // Whoever sent a signal may not wait long. A failure to save shows again at the end.
+        let _ = self.save(Duration::ZERO);
         loop {
             match ending.recv_timeout(PATIENCE) {
                 Ok(result) => return result.map(|()| true),
@@ -187,6 +206,29 @@ impl Supervisor<'_> {
                 Err(_) => return Ok(false),
             }
         }
+    }
+
+    /// Adds a checkpoint for each search whose last is `age` old, and hands the journal to the
+    /// system. Returns how many rows this sitting has put into it.
+    fn save(&self, age: Duration) -> Result<u64, FolderError> {
+        // While the sink is held, no search can hand in a final row that a checkpoint would follow.
+        let mut sink = lock(&self.workers.context.sink);
+        let journal = &mut sink.as_mut().expect("the run is not over").journal;
+        for checkpoint in self.workers.context.slots.iter().filter_map(|slot| slot.checkpoint(age))
+        {
+            journal.append(Encoder::new().encode(&checkpoint))?;
+        }
+        journal.flush().map(|()| journal.rows_added())
+    }
+
+    fn progress(&self, expected: Option<u64>) -> Progress {
+        let Workers { context, passes, .. } = self.workers;
+        let [unanswered, unproven] = passes.as_ref().map_or([0, 0], Passes::open_levels);
+        let running = context.slots.iter().filter_map(|slot| slot.running()).collect();
+        let sink = lock(&context.sink);
+        let tally = &sink.as_ref().expect("the run is not over").tally;
+        let (totals, resumed, carried) = (tally.totals.clone(), tally.resumed, tally.carried);
+        Progress { totals, resumed, carried, expected, unanswered, unproven, running }
     }
 
     fn note(&mut self, totals: Totals) {

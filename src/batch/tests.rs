@@ -161,7 +161,10 @@ fn progress_tells_the_rows_to_expect_and_can_cancel() {
         solver.solve(level, options)
     };
     let mut watch = |progress: &Progress| {
-        if (progress.totals.levels, progress.expected) == (2, Some(3)) {
+        if (progress.totals.levels, progress.expected) == (2, Some(3))
+            && progress.running.len() == 1
+        {
+            assert_eq!((&*progress.running[0].file, progress.running[0].level), ("pack.xsb", 2));
             batch.cancel.cancel();
         }
     };
@@ -172,4 +175,41 @@ fn progress_tells_the_rows_to_expect_and_can_cancel() {
     let summary = batch.run().unwrap();
     assert!(summary.manifest.finished);
     assert_eq!((summary.manifest.totals.answered(), summary.resumed), (3, 2));
+}
+
+#[test]
+fn results_under_a_folder_that_cannot_be_read_are_not_given_up() {
+    use crate::input::{Origin, walk};
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("deep"), "").unwrap();
+    let mut walk = walk(&[folder.path()]).unwrap();
+    // Permissions do not hold for root, who may be running the tests.
+    walk.files[0].origin = Origin::Unreadable(std::io::ErrorKind::PermissionDenied);
+    walk.add_hidden(["deep.xsb", "deep/er/a.xsb", "deeper/b.xsb"].into_iter());
+    let files: Vec<_> = walk.files.iter().map(|file| (&*file.name, file.origin)).collect();
+    assert_eq!(files, [("deep", files[0].1), ("deep/er/a.xsb", files[0].1)]);
+}
+
+#[test]
+fn passes_look_for_any_solution_first_and_then_for_the_best() {
+    static ASKED: Mutex<Vec<(crate::Objective, bool)>> = Mutex::new(Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("pack.xsb"), MARKED).unwrap();
+    let mut batch = Batch::new([folder.path()], folder.path().join("run"));
+    (batch.settings.total_time, batch.settings.time_limit) =
+        (Some(Duration::from_secs(3600)), None);
+    let search: Search = |solver, level, options| {
+        let mut asked = lock(&ASKED);
+        asked.push((options.objective, options.known_solution.is_some()));
+        match asked.len() {
+            1 | 2 => outcome(Verdict::GaveUp(Limit::Time)),
+            3 => Outcome { lower_bound: None, ..solver.solve(level, options) },
+            _ => solver.solve(level, options),
+        }
+    };
+    let summary = supervise::run(&batch, search, None).unwrap();
+    assert_eq!(summary.manifest.totals.count(Status::Optimal), 1);
+    let (moves, any) = (crate::Objective::Moves, crate::Objective::Any);
+    assert_eq!(*lock(&ASKED), [(moves, false), (any, false), (any, false), (moves, true)]);
 }

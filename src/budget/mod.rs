@@ -16,6 +16,10 @@ const BASE: u64 = 10 * MIB;
 const LEAST_POOL: u64 = 2 * MIB;
 /// The address space that a thread reserves without using it: its stack and its allocator arena.
 const THREAD_ADDRESSES: u64 = 68 * MIB;
+/// The address space that the program's code and libraries take, beyond what [`BASE`] counts.
+const PROGRAM_ADDRESSES: u64 = 12 * MIB;
+/// The memory of a machine that does not tell.
+const ASSUMED_MEMORY: u64 = 4096 * MIB;
 
 /// The threads and memory of a process that solves levels.
 #[derive(Clone, Debug)]
@@ -45,10 +49,31 @@ pub struct BudgetError {
 impl Budget {
     /// The budget on this machine, for a process that holds `held` bytes of its own tables.
     pub fn new(settings: &Settings, held: u64) -> Result<Self, BudgetError> {
-        let allocation = slurm::Allocation::current();
-        let cores = machine::cores().min(allocation.cores.unwrap_or(usize::MAX));
-        let memory = machine::memory().into_iter().chain(allocation.memory).min();
+        let (cores, memory) = allowed();
         Self::within(settings, held, cores, memory, machine::address_space())
+    }
+
+    /// The budget of a process that makes one search and nothing else, as in a contest. It may use
+    /// nearly all there is.
+    pub fn for_one_search() -> Result<Self, BudgetError> {
+        let (cores, memory) = allowed();
+        Self::nearly_all(cores, memory, machine::address_space())
+    }
+
+    fn nearly_all(
+        cores: usize,
+        machine_memory: Option<u64>,
+        addresses: Option<u64>,
+    ) -> Result<Self, BudgetError> {
+        let memory = machine_memory.map_or(ASSUMED_MEMORY, |bytes| bytes - bytes / 10);
+        let limit =
+            memory.min(addresses.map_or(u64::MAX, |it| it.saturating_sub(PROGRAM_ADDRESSES)));
+        let least = BASE + Solver::OVERHEAD + LEAST_POOL;
+        let room = limit.checked_sub(least).ok_or(BudgetError { limit, least })?;
+        // A second thread would take addresses from the search.
+        let threads = if addresses.is_some() { 1 } else { cores };
+        let pool = LEAST_POOL + room;
+        Ok(Self { threads, workers: 1, memory_limit: limit, pool, cores, machine_memory })
     }
 
     fn within(
@@ -58,7 +83,6 @@ impl Budget {
         machine_memory: Option<u64>,
         addresses: Option<u64>,
     ) -> Result<Self, BudgetError> {
-        const ASSUMED_MEMORY: u64 = 4096 * MIB;
         let mut threads = settings.jobs.map_or(cores, usize::from);
         // Others need a share of the machine, and the kernel charges a container for its files.
         let mut most = machine_memory.map_or(u64::MAX, |bytes| bytes - bytes / 10);
@@ -119,6 +143,13 @@ impl Budget {
             ..Options::default()
         }
     }
+}
+
+/// The cores and the memory that the machine, the container and Slurm allow.
+fn allowed() -> (usize, Option<u64>) {
+    let allocation = slurm::Allocation::current();
+    let cores = machine::cores().min(allocation.cores.unwrap_or(usize::MAX));
+    (cores, machine::memory().into_iter().chain(allocation.memory).min())
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use sokobatch::{
         for_terminal,
         units::{counted, duration, levels},
     },
-    run::{Manifest, Status},
+    run::{Loss, Manifest, Status},
 };
 
 use super::resume::quoted;
@@ -25,7 +25,12 @@ pub fn about_results(manifest: &Manifest, out: &Path) -> Vec<String> {
             lines.push(format!("{} {what}.", levels(totals.count(status))));
         }
     };
-    if let Some(limit) = settings.time_limit {
+    if let Some(total) = settings.total_time {
+        let cap = settings.time_limit.map(|cap| format!(", with at most {} each", duration(cap)));
+        let (total, cap) = (duration(total), cap.unwrap_or_default());
+        let what = format!("got no answer in {total}{cap}: add --resume to spend more time");
+        about(Status::Timeout, what);
+    } else if let Some(limit) = settings.time_limit {
         let longer = Duration::from_secs(limit.as_secs_f64().ceil() as u64).saturating_mul(6);
         let longer = humantime::format_duration(longer).to_string().replace(' ', "");
         let limit = duration(limit);
@@ -53,6 +58,19 @@ pub fn about_results(manifest: &Manifest, out: &Path) -> Vec<String> {
         lines.push(format!("  sokobatch optimize --retry {out} -o {out}{objective}"));
     }
     lines
+}
+
+/// Where the results that have left the report are, and how to have them back.
+pub fn about_losses(losses: &[Loss], out: &Path) -> Option<String> {
+    let shown = |path: &Path| for_terminal(&quoted(&path.to_string_lossy())).into_owned();
+    let reports: Vec<_> = losses.iter().map(|loss| shown(&loss.report)).collect();
+    (!reports.is_empty()).then(|| {
+        format!(
+            "The old results are in {}. To have them back, solve those levels with --retry {}.",
+            reports.join(" and "),
+            shown(out)
+        )
+    })
 }
 
 /// A line if the memory limit was lowered, and one if it kept threads idle.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sokobatch::{
     compare::{Comparison, Results, Rules},
-    run::Totals,
+    internal::is_unfinished,
+    run::{REPORT_FILE, Totals},
 };
 
 use super::{
@@ -33,7 +34,12 @@ impl BaselineArgs {
             let options = "--max-node-growth, --max-slowdown and --min-time";
             return Err(Failure::new(format!("{options} need --baseline")));
         }
-        let old = self.baseline.as_ref().map(|path| gates.load(path)).transpose()?;
+        // A run that is being resumed is held to the finished one in its folder, and not to itself.
+        let finished = |path: &PathBuf| match is_unfinished(path) {
+            true => path.join(REPORT_FILE),
+            false => path.clone(),
+        };
+        let old = self.baseline.as_ref().map(|path| gates.load(&finished(path))).transpose()?;
         Ok(Baseline { old, rules: gates.rules() })
     }
 }

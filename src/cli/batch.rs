@@ -1,15 +1,23 @@
 //! The options that `solve` and `optimize` share, and the batch that they ask for.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use sokobatch::{
     Objective,
     batch::{Batch, IfUnfinished},
+    internal::manifest_of,
     run::{LevelList, Manifest, Settings, Shard},
 };
 
 use super::{
-    Failure, baseline::BaselineArgs, limits::Limits, report::HtmlArgs, values::objective_parser,
+    Failure,
+    baseline::BaselineArgs,
+    limits::Limits,
+    report::HtmlArgs,
+    values::{objective_parser, parse_total_time},
 };
 
 #[derive(Debug, clap::Args)]
@@ -47,11 +55,12 @@ pub struct BatchArgs {
     ///
     /// PATH, --objective, --require-push, --levels and --shard default to those of the run. The
     /// limits do not. With `optimize`, --proven-only or another objective, a solution that is not
-    /// proven best is searched again, as the one to beat.
+    /// proven best is searched again, as the one to beat. The run may be unfinished, and the
+    /// replaced reports that its folder keeps count too.
     #[arg(long, value_name = "RUN")]
     retry: Option<PathBuf>,
 
-    /// Continue the run in the run folder, solving only what it lacks
+    /// Continue the run in the run folder, solving only what it lacks; the limits may differ
     #[arg(long, conflicts_with = "force")]
     resume: bool,
 
@@ -73,6 +82,13 @@ pub struct BatchArgs {
     #[command(flatten)]
     limits: Limits,
 
+    /// For all levels together, such as 90m or 8h; -t then caps a level, and is none by default
+    ///
+    /// The levels are searched in passes with growing limits: first for an answer each, then to
+    /// shorten and prove. The run ends on time and finished, or sooner if all is proven.
+    #[arg(long, value_name = "TIME", value_parser = parse_total_time, help_heading = "Limits")]
+    total_time: Option<Duration>,
+
     #[command(flatten)]
     pub baseline: BaselineArgs,
 }
@@ -80,7 +96,7 @@ pub struct BatchArgs {
 impl BatchArgs {
     pub fn batch(&self, optimize: bool) -> Result<Batch, Failure> {
         // The batch says what is wrong with a run that cannot be read.
-        let retried = self.retry.as_deref().and_then(|run| Some((run, Manifest::load(run).ok()?)));
+        let retried = self.retry.as_deref().and_then(manifest_of);
         let paths = match &retried {
             _ if !self.paths.is_empty() => self.paths.clone(),
             Some((run, manifest)) => paths_of(run, manifest)?,
@@ -91,6 +107,10 @@ impl BatchArgs {
         let mut batch = Batch::new(paths, &self.out);
         let settings = &mut batch.settings;
         *settings = self.limits.settings();
+        settings.total_time = self.total_time;
+        if self.total_time.is_some() && self.limits.time_limit.is_none() {
+            settings.time_limit = None;
+        }
         settings.optimize = optimize;
         let inherited = Some(earlier.objective).filter(|&it| !optimize || it != Objective::Any);
         settings.objective = self.objective.or(inherited).unwrap_or_default();

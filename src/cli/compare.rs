@@ -14,7 +14,7 @@ use super::{
     Exit, Failure,
     destination::{self, Destination},
     gates::Gates,
-    output,
+    output, unfinished,
 };
 
 /// How many levels of each class a terminal or a pull request gets.
@@ -82,6 +82,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 
     let (old, new) = rayon::join(|| args.gates.load(&args.old), || args.gates.load(&args.new));
     let (old, new) = (old?, new?);
+    [&args.old, &args.new].into_iter().for_each(|run| unfinished::mention(run));
     let comparison = Comparison::new(&old, &new, &args.gates.rules());
     let mut destination = Destination::open(path)?;
     let out = &mut destination.out;

@@ -2,20 +2,23 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Seek, Write},
     path::{Path, PathBuf},
 };
 
-use sokobatch::run::{MANIFEST_FILE, REPORT_FILE};
-use tempfile::{Builder, TempPath};
+use sokobatch::{
+    internal::create_temporary,
+    run::{MANIFEST_FILE, REPORT_FILE},
+};
 
-use super::Failure;
+use super::{Failure, signals::Signals};
 
 /// Standard output, or a file that is replaced only once the new content is whole.
 pub struct Destination {
     pub out: BufWriter<Box<dyn Write>>,
-    /// The temporary file, and the path that it is to have.
-    pending: Option<(TempPath, PathBuf)>,
+    /// The content so far, and the path that it is to have. The file has no name, so that it goes
+    /// with the process however that ends.
+    pending: Option<(File, PathBuf)>,
 }
 
 impl Destination {
@@ -25,30 +28,26 @@ impl Destination {
         Self::create(path).map_err(|error| cannot_write(path, &error))
     }
 
-    fn new(out: impl Write + 'static, pending: Option<(TempPath, PathBuf)>) -> Self {
+    fn new(out: impl Write + 'static, pending: Option<(File, PathBuf)>) -> Self {
         Self { out: BufWriter::with_capacity(64 << 10, Box::new(out)), pending }
     }
 
     fn create(path: &Path) -> io::Result<Self> {
         // A device or a pipe must not be replaced, nor the file that `/dev/stdout` leads to.
-        if path.starts_with("/dev") || fs::metadata(path).is_ok_and(|about| !about.is_file()) {
+        if is_descriptor(path) || fs::metadata(path).is_ok_and(|about| !about.is_file()) {
             return Ok(Self::new(File::options().append(true).open(path)?, None));
         }
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        // Made by `File`, it gets the usual permissions and not those of a secret.
-        let temporary =
-            Builder::new().prefix(".sokobatch-").make_in(folder, |name| File::create_new(name))?;
-        let (file, name) = temporary.into_parts();
-        Ok(Self::new(file, Some((name, path))))
+        let content = tempfile::tempfile_in(folder)?;
+        Ok(Self::new(content.try_clone()?, Some((content, path))))
     }
 
     /// Puts the output in its place, unless that is a file of one of `runs`, or one of `inputs`.
     pub fn finish(mut self, runs: &[&Path], inputs: &[PathBuf]) -> Result<(), Failure> {
         let flushed = self.out.flush();
-        let Some((temporary, path)) = self.pending else { return Ok(flushed?) };
-        drop(self.out);
+        let Some((content, path)) = self.pending else { return Ok(flushed?) };
         let of_run =
             |run: &&Path| [run.to_path_buf(), run.join(REPORT_FILE), run.join(MANIFEST_FILE)];
         let mut sources = runs.iter().flat_map(of_run).chain(inputs.iter().cloned());
@@ -59,10 +58,31 @@ impl Destination {
                 "{path} is an input: choose another file for the output"
             )));
         }
-        flushed
-            .and_then(|()| Ok(temporary.persist(&path)?))
-            .map_err(|error| cannot_write(&path, &error))
+        flushed.and_then(|()| replace(&path, content)).map_err(|error| cannot_write(&path, &error))
     }
+}
+
+/// Gives `path` the `content`. A signal waits until the temporary file has gone.
+fn replace(path: &Path, mut content: File) -> io::Result<()> {
+    let signals = Signals::catch()?;
+    let replaced = create_temporary(path.parent().unwrap_or(path)).and_then(|mut temporary| {
+        content.rewind()?;
+        io::copy(&mut content, temporary.as_file_mut())?;
+        Ok(temporary.persist(path).map(drop)?)
+    });
+    signals.release().and(replaced)
+}
+
+/// Whether the path, or a link that it leads through, names an open file of a process.
+fn is_descriptor(path: &Path) -> bool {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    std::iter::successors(std::path::absolute(path).ok(), follow).take(MOST_LINKS).any(|path| {
+        let is_in = |folder| path.starts_with(folder);
+        (is_in("/dev") || is_in("/proc"))
+            && !is_in("/dev/shm")
+            && path.parent().is_some_and(|folder| folder.ends_with("fd"))
+    })
 }
 
 /// The path, unless it means standard output.

@@ -34,7 +34,7 @@ pub fn run(_args: Args) -> Result<Exit, Failure> {
     let mut settings = Settings::default();
     settings.time_limit = None;
     settings.proven_only = true;
-    let budget = Budget::new(&settings, 0)?;
+    let budget = Budget::for_one_search()?;
     let options = budget.options_alone(&settings);
 
     let answer = match sokobatch::solve(&level, &options).verdict {

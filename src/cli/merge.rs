@@ -76,9 +76,11 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         say!("{WARN}warning:{WARN:#} {}", for_terminal(&gap.to_string()));
     }
     let (manifest, html) = (&merged.manifest, html.write(&out));
-    if !quiet {
+    if quiet {
+        summary::print_losses(&merged.losses, &out);
+    } else {
         let html = html.as_ref().ok().and_then(Option::as_deref);
-        summary::print_merge(manifest, merged.shards, &out, html);
+        summary::print_merge(manifest, merged.shards, &merged.losses, &out, html);
     }
     html?;
     if manifest.finished {

@@ -20,6 +20,7 @@ mod show;
 mod signals;
 mod solve;
 mod summary;
+mod unfinished;
 mod values;
 mod verify;
 

@@ -9,6 +9,7 @@ use super::{
     Exit, Failure,
     destination::{self, Destination},
     output::{WARN, say},
+    unfinished,
     values::parse_count,
 };
 
@@ -68,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         |default| args.max_levels.map_or(default, |most| most.try_into().unwrap_or(usize::MAX));
 
     let mut source = Source::open(&args.run, &args.inputs)?;
+    unfinished::mention(&args.run);
     let mut destination = Destination::open(out)?;
     match format {
         Format::Html => source.write_html(most(10_000), &mut destination.out),

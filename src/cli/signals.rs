@@ -3,49 +3,72 @@
 use std::{
     io,
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
 };
 
-use signal_hook::{consts::signal::*, flag};
+use signal_hook::{consts::signal::*, flag, low_level};
 use sokobatch::Cancel;
 
-/// Catches Ctrl-C and SIGTERM for as long as it lives. Afterwards they end the process as usual.
-pub struct Signals {
+/// What the handlers read and set. They are installed once, and stay.
+#[derive(Default)]
+struct Flags {
     stop: Arc<AtomicBool>,
     received: Arc<AtomicUsize>,
     released: Arc<AtomicBool>,
 }
 
+static FLAGS: LazyLock<Result<Flags, io::ErrorKind>> =
+    LazyLock::new(|| install().map_err(|error| error.kind()));
+
+fn install() -> io::Result<Flags> {
+    let flags = Flags::default();
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, flags.released.clone())?;
+        flag::register_usize(signal, flags.received.clone(), signal as usize)?;
+        flag::register(signal, flags.stop.clone())?;
+    }
+    // A file that outgrows `ulimit -f` then gives an error to report, not a core dump.
+    #[cfg(unix)]
+    flag::register(SIGXFSZ, Arc::default())?;
+    Ok(flags)
+}
+
+/// Catches Ctrl-C and SIGTERM for as long as it lives. Afterwards they end the process as usual.
+pub struct Signals(&'static Flags);
+
 impl Signals {
     pub fn catch() -> io::Result<Self> {
-        let signals =
-            Self { stop: Arc::default(), received: Arc::default(), released: Arc::default() };
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, signals.released.clone())?;
-            flag::register_usize(signal, signals.received.clone(), signal as usize)?;
-            flag::register(signal, signals.stop.clone())?;
-        }
-        // A file that outgrows `ulimit -f` then gives an error to report, not a core dump.
-        #[cfg(unix)]
-        flag::register(SIGXFSZ, Arc::default())?;
-        Ok(signals)
+        let flags = FLAGS.as_ref().map_err(|&kind| kind)?;
+        flags.received.store(0, SeqCst);
+        flags.stop.store(false, SeqCst);
+        flags.released.store(false, SeqCst);
+        Ok(Self(flags))
     }
 
     /// Given when a signal comes.
     pub fn cancel(&self) -> Cancel {
-        self.stop.clone().into()
+        self.0.stop.clone().into()
     }
 
     /// The number of the signal that came, or 0.
     pub fn received(&self) -> u8 {
-        self.received.load(SeqCst) as u8
+        self.0.received.load(SeqCst) as u8
+    }
+
+    /// Stops catching, and lets a signal that has come end the process.
+    pub fn release(self) -> io::Result<()> {
+        self.0.released.store(true, SeqCst);
+        match self.received() {
+            0 => Ok(()),
+            signal => low_level::emulate_default_handler(signal.into()),
+        }
     }
 }
 
 impl Drop for Signals {
     fn drop(&mut self) {
-        self.released.store(true, SeqCst);
+        self.0.released.store(true, SeqCst);
     }
 }

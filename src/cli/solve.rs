@@ -10,10 +10,10 @@ use super::{
     Exit, Failure,
     batch::BatchArgs,
     output::{WARN, say},
-    progress::Bar,
+    progress::{Bar, LOG_GAPS, Log},
     resume::resume_command,
     signals::Signals,
-    summary,
+    summary, unfinished,
 };
 
 const SOLVE_EXAMPLES: &str = "\
@@ -21,6 +21,7 @@ Examples:
   sokobatch solve                                The folder levels, into results/latest
   sokobatch solve pack.xsb --levels 1-10 -t 1m   Ten levels, a minute for each
   sokobatch solve pack.xsb --objective any       The most levels, however long the solutions
+  sokobatch solve packs --total-time 8h          As much as can be done in a night
   sokobatch solve packs -o night --resume        Start a run, or continue it
   sokobatch solve --retry night -o night -t 10m  More time for the levels without an answer
   sokobatch solve packs --shard 2/8 -o parts/2   One machine's part of a run
@@ -71,9 +72,16 @@ fn run(args: &BatchArgs, mut batch: Batch) -> Result<Exit, Failure> {
     let baseline = args.baseline.load()?;
     let signals = Signals::catch()?;
     batch.cancel = signals.cancel();
-    let result = match if args.quiet { None } else { Bar::new() } {
-        Some(mut bar) => batch.run_with_progress(|progress| bar.show(progress)),
-        None => batch.run(),
+    batch.retry.iter().filter(|_| !args.quiet).for_each(|run| unfinished::mention_retry(run));
+    let result = if args.quiet {
+        batch.run()
+    } else if let Some(mut bar) = Bar::new(batch.settings.total_time) {
+        batch.run_with_progress(|progress| bar.show(progress))
+    } else {
+        // Counting reads the levels a second time, which a short run need not pay for.
+        batch.count_after = LOG_GAPS.0 / 2;
+        let mut log = Log::new();
+        batch.run_with_progress(|progress| log.show(progress))
     };
     let interrupted = Exit::Signal(signals.received());
     drop(signals);
@@ -90,12 +98,16 @@ fn run(args: &BatchArgs, mut batch: Batch) -> Result<Exit, Failure> {
     let totals = &summary.manifest.totals;
     if !summary.manifest.finished {
         let done = units::levels(totals.levels);
-        say!("{WARN}Interrupted{WARN:#} with {done} done and saved. To continue:");
+        say!(
+            "{WARN}Interrupted{WARN:#} with {done} done and saved, and the best so far of any others. To continue:"
+        );
         say!("  {}", for_terminal(&resume_command()));
         return Ok(interrupted);
     }
     let html = args.html.write(&args.out);
-    if !args.quiet {
+    if args.quiet {
+        summary::print_losses(&summary.losses, &args.out);
+    } else {
         summary::print(&summary, &args.out, html.as_ref().ok().and_then(Option::as_deref));
     }
     html?;

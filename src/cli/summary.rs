@@ -9,7 +9,7 @@ use sokobatch::{
         for_terminal,
         units::{self, counted, duration, levels},
     },
-    run::{Manifest, REPORT_FILE, Record, Status, Totals},
+    run::{Loss, Manifest, REPORT_FILE, Record, Status, Totals},
 };
 
 use super::{
@@ -19,6 +19,11 @@ use super::{
 
 /// Names the first few levels that are invalid or that failed, and counts the rest.
 pub fn print_problems(summary: &Summary) {
+    if let Some(why) = &summary.lock_failure {
+        say!(
+            "{WARN}warning:{WARN:#} the run folder could not be locked against a second run: {why}"
+        );
+    }
     for record in &summary.problems {
         let message = for_terminal(&record.message);
         say!("{BAD}{}:{BAD:#} {}: {message}", record.status, place(record));
@@ -54,20 +59,60 @@ pub fn print(summary: &Summary, out: &Path, html: Option<&Path>) {
         let carried = counted(summary.carried, ("answer", "answers"));
         text.section("Retry", [format!("{carried} carried over")]);
     }
+    text.section(
+        "Limits",
+        manifest.mixed_limits().map(|limits| format!("rows differ in {limits}")),
+    );
+    text.section("Lost", summary.losses.iter().map(lost));
     text.section("Skipped", [skipped(&summary.skipped)]);
     if totals.levels > 1 {
         text.section("Slowest", summary.slowest.iter().take(3).map(slow_line));
     }
-    let mut advice = advice::about_results(manifest, out);
+    let mut advice = Vec::from_iter(advice::about_losses(&summary.losses, out));
+    advice.extend(advice::about_results(manifest, out));
     advice.extend(advice::about_memory(summary));
     text.finish(manifest, out, html, &advice);
 }
 
 /// The closing summary of a merge.
-pub fn print_merge(manifest: &Manifest, shards: usize, out: &Path, html: Option<&Path>) {
+pub fn print_merge(
+    manifest: &Manifest,
+    shards: usize,
+    losses: &[Loss],
+    out: &Path,
+    html: Option<&Path>,
+) {
     let how = format!("in {}", counted(shards, ("shard", "shards")));
-    let advice = if manifest.finished { advice::about_results(manifest, out) } else { Vec::new() };
-    Text::about(&manifest.totals, &how).finish(manifest, out, html, &advice);
+    let mut advice = Vec::from_iter(advice::about_losses(losses, out));
+    if manifest.finished {
+        advice.extend(advice::about_results(manifest, out));
+    }
+    let mut text = Text::about(&manifest.totals, &how);
+    text.section("Lost", losses.iter().map(lost));
+    text.finish(manifest, out, html, &advice);
+}
+
+/// What a command that gives no summary must say all the same.
+pub fn print_losses(losses: &[Loss], out: &Path) {
+    losses.iter().for_each(|loss| say!("{WARN}warning:{WARN:#} lost {}", lost(loss)));
+    advice::about_losses(losses, out).into_iter().for_each(|line| say!("{line}"));
+}
+
+/// How many results have left the report, and why.
+fn lost(loss: &Loss) -> String {
+    let kinds = [
+        (loss.gone, "no longer among the levels"),
+        (loss.changed, "with a changed board"),
+        (loss.solutions, "with a longer solution or none"),
+        (loss.proofs, "without the proof"),
+        (loss.bounds, "with a lower bound that fell"),
+    ];
+    let why = kinds
+        .iter()
+        .filter(|kind| kind.0 > 0)
+        .map(|(n, why)| format!("{} {why}", units::count(*n)));
+    let results = counted(loss.levels(), ("earlier result", "earlier results"));
+    format!("{results}: {}", why.collect::<Vec<_>>().join(", "))
 }
 
 /// A summary in the making.

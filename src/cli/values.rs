@@ -40,6 +40,12 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     })
 }
 
+/// As [`parse_duration`], but above 0.
+pub fn parse_total_time(text: &str) -> Result<Duration, String> {
+    let time = parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.ok_or_else(|| "expected seconds or a time with a unit, above 0, such as 90m or 8h".into())
+}
+
 /// Bytes. As for `ulimit`, Slurm and Docker, a bare `K`, `M`, `G` or `T` is a power of 1024.
 pub fn parse_size(text: &str) -> Result<u64, String> {
     let mut text = text.trim().to_lowercase();

@@ -15,7 +15,7 @@ use sokobatch::{
     format::{Entry, Format, Reader},
     internal::{
         for_terminal, units,
-        verify::{MarkSheet, Marked, Request, Source, VerifyError, verify},
+        verify::{MarkSheet, Marked, NOT_REACHED, Request, Source, VerifyError, verify},
         walk,
     },
     run::{LevelList, Manifest, REPORT_FILE},
@@ -26,6 +26,7 @@ use super::{
     Exit, Failure,
     limits::Limits,
     output::{BAD, GOOD, WARN, say, stdout},
+    unfinished,
     values::objective_parser,
 };
 
@@ -125,13 +126,14 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let mut sheet = args.out.as_deref().map(|path| open_sheet(path, &request)).transpose()?;
     let lists = !args.quiet && !args.out.as_deref().is_some_and(is_dash);
     let single = matches!(request.source, Source::Answer(_));
+    args.run.iter().for_each(|run| unfinished::mention(run));
     let spinner = if args.quiet { ProgressBar::hidden() } else { spinner() };
 
     let (mut out, mut counts) = (stdout(), BTreeMap::<Grade, u64>::new());
     verify(&request, |marked| {
         *counts.entry(marked.mark.grade).or_default() += 1;
         spinner.inc(1);
-        if lists && (single || !marked.mark.grade.passes()) {
+        if lists && marked.mark.message != NOT_REACHED && (single || !marked.mark.grade.passes()) {
             spinner.suspend(|| list(&mut out, &marked))?;
         }
         sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&marked))

@@ -5,7 +5,7 @@ use std::{io::Read, num::NonZeroU64, ops::Deref, path::Path};
 use super::Metric;
 use crate::{
     Fingerprint, Objective,
-    run::{Manifest, Record, ReportError, ReportReader, Shard, Status},
+    run::{Manifest, Record, ReportError, ReportReader, Shard, Status, snapshot::Snapshot},
 };
 
 /// What a comparison needs of one run: about 120 bytes a level, without the solutions.
@@ -102,11 +102,10 @@ impl Deref for Side<'_> {
 }
 
 impl Results {
-    /// Reads a run folder, or a report file.
+    /// Reads a run folder, or a report file. Of a run that is unfinished, it reads the rows so far.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReportError> {
-        let path = path.as_ref();
-        let manifest = ReportReader::run_of(path)?.map(|(_, manifest)| manifest);
-        let results = Self::read(ReportReader::open(path)?)?;
+        let (path, snapshot) = (path.as_ref(), Snapshot::open(path.as_ref())?);
+        let (results, manifest) = (Self::read(snapshot.rows()?)?, snapshot.manifest().cloned());
         Ok(Self { name: path.display().to_string(), manifest, ..results })
     }
 

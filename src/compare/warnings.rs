@@ -1,7 +1,11 @@
 //! Reasons to doubt that two runs are comparable.
 
 use super::{Metric, Results, Rules, pairing::Pairing};
-use crate::{Objective, run::Manifest, units};
+use crate::{
+    Objective,
+    run::{Manifest, settings::differences},
+    units,
+};
 
 pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rules) -> Vec<String> {
     let mut warnings = Vec::from_iter(about_objectives(old, new));
@@ -12,6 +16,9 @@ pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rule
     for ((name, run), repeated) in [("OLD", old), ("NEW", new)].into_iter().zip(pairing.repeated) {
         if run.manifest.as_ref().is_some_and(|manifest| !manifest.finished) {
             warnings.push(format!("{name} is an unfinished run."));
+        }
+        if let Some(limits) = run.manifest.as_ref().and_then(Manifest::mixed_limits) {
+            warnings.push(format!("The rows of {name} had different limits: {limits}."));
         }
         if run.is_empty() {
             warnings.push(format!("{name} lists no levels."));
@@ -43,7 +50,8 @@ pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rule
 }
 
 fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
-    let settings = old.settings.differences(&new.settings).into_iter();
+    let spelt = |run: &Manifest| [run.settings.question(), run.settings.limits().spelt()].concat();
+    let settings = differences(spelt(old), spelt(new)).into_iter();
     let mut warnings: Vec<_> = settings
         // The rows name the objective, also where there is no manifest.
         .filter(|(option, ..)| !["--objective", "--shard"].contains(option))

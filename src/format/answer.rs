@@ -40,20 +40,18 @@ enum Fault {
 /// The judge's answer, final newline included: the steps of `solution`, or `NINCS` for `None`.
 /// Pass `None` only for a level that is proven unsolvable.
 pub fn write_answer(solution: Option<&Solution>) -> String {
-    match solution {
-        Some(solution) => write_steps(solution.steps().iter().map(|step| step.direction)),
-        None => format!("{NO_SOLUTION}\n"),
-    }
+    let steps = solution.map(|solution| solution.steps().iter().map(|step| step.direction));
+    answer_bytes(steps).map(char::from).collect()
 }
 
-/// The judge's answer for steps that were checked at an earlier time.
-pub(crate) fn write_steps(steps: impl ExactSizeIterator<Item = Direction>) -> String {
-    let mut text = String::with_capacity(steps.len() + 12);
-    text.push_str(itoa::Buffer::new().format(steps.len()));
-    text.push('\n');
-    text.extend(steps.map(|direction| LETTERS[direction as usize]));
-    text.push('\n');
-    text
+/// As [`write_answer`], for steps that were checked at an earlier time, and byte by byte, since
+/// there may be millions.
+pub(crate) fn answer_bytes(
+    steps: Option<impl ExactSizeIterator<Item = Direction> + Clone>,
+) -> impl Iterator<Item = u8> + Clone {
+    let head = steps.as_ref().map_or(NO_SOLUTION.into(), |steps| format!("{}\n", steps.len()));
+    let letters = steps.into_iter().flatten().map(|step| LETTERS[step as usize] as u8);
+    head.into_bytes().into_iter().chain(letters).chain([b'\n'])
 }
 
 /// Reads a judge answer and checks its count line. Letter case, blanks, line ends and a

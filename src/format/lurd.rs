@@ -35,11 +35,16 @@ pub(super) fn parse_at_most(text: &str, steps: usize) -> Result<Vec<Direction>, 
         }
         packed.push(symbol as u8);
     }
+    // Without run lengths, one copy of a long solution will do.
     let mut letters = Vec::new();
-    expand(&packed, steps, &mut letters).map_err(|error| match error {
-        RunLengthError::TooLong => LurdError(Fault::TooLong),
-        other => LurdError(Fault::RunLength(other)),
-    })?;
+    if packed.len() <= steps && packed.iter().all(u8::is_ascii_alphabetic) {
+        letters = packed;
+    } else {
+        expand(&packed, steps, &mut letters).map_err(|error| match error {
+            RunLengthError::TooLong => LurdError(Fault::TooLong),
+            other => LurdError(Fault::RunLength(other)),
+        })?;
+    }
     Ok(letters.into_iter().filter_map(|letter| Direction::from_lurd(letter.into())).collect())
 }
 

@@ -33,7 +33,7 @@ mod window;
 mod write;
 mod xsb;
 
-pub(crate) use answer::write_steps;
+pub(crate) use answer::answer_bytes;
 pub use answer::{Answer, AnswerError, parse_answer, write_answer};
 pub use encoding::{Encoding, EncodingError};
 pub use entry::{Entry, Format, StoredSolution};

@@ -112,8 +112,34 @@ impl Walk {
     }
 
     /// Whether one of the files has this name.
-    pub(crate) fn has(&self, name: &str) -> bool {
+    fn has(&self, name: &str) -> bool {
         self.files.binary_search_by(|file| file.name.as_str().cmp(name)).is_ok()
+    }
+
+    /// Whether it has a file of this name, or cannot read the folder that this would be in.
+    pub(crate) fn may_have(&self, name: &str) -> bool {
+        self.has(name) || self.hiding(name).is_some()
+    }
+
+    /// Why the folder that a file of this name would be in cannot be read, if it cannot.
+    fn hiding(&self, name: &str) -> Option<io::ErrorKind> {
+        let mut folders = name.match_indices('/').map(|(at, _)| &name[..at]).chain(["."]);
+        folders.find_map(|folder| {
+            let at = self.files.binary_search_by(|file| file.name.as_str().cmp(folder)).ok()?;
+            if let Origin::Unreadable(kind) = self.files[at].origin { Some(kind) } else { None }
+        })
+    }
+
+    /// Adds, as unreadable, those of some files that would be in a folder which cannot be read.
+    pub(crate) fn add_hidden<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        let hidden: Vec<_> = (names.filter(|name| !self.has(name)))
+            .filter_map(|name| Some((self.root.join(name), self.hiding(name)?)))
+            .collect();
+        if !hidden.is_empty() {
+            hidden.into_iter().for_each(|(path, kind)| self.add(path, Origin::Unreadable(kind)));
+            self.sort();
+            answer_names::assign(&mut self.files);
+        }
     }
 
     /// A path under the root, as the report spells it.
@@ -127,7 +153,8 @@ impl Walk {
         let holds_run = Manifest::load(folder).ok();
         let is_output = |name: &std::ffi::OsStr| {
             holds_run.as_ref().is_some_and(|run| {
-                name == ANSWERS_FOLDER || run.other_files.iter().any(|file| name == file.as_str())
+                let mut files = run.other_files.iter().chain(&run.replaced_reports);
+                name == ANSWERS_FOLDER || files.any(|file| name == file.as_str())
             })
         };
         let mut entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();

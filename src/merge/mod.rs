@@ -12,12 +12,10 @@ pub use survey::Problem;
 
 use self::{rows::Merged, survey::Part};
 use crate::{
-    Cancel, Direction,
-    format::{write_answer, write_steps},
+    Cancel,
     run::{
-        FolderError, Manifest, REPORT_FILE, Record, ReportError, STDIN_FILE, Shard, Totals,
-        Writing, folder::RunFolder, names::absolute, ordered::OrderedReport, row::Encoder,
-        unless_cancelled,
+        FolderError, Loss, Manifest, REPORT_FILE, ReportError, STDIN_FILE, Shard, Totals, Writing,
+        folder::RunFolder, names::absolute, ordered::OrderedReport, row::Encoder, unless_cancelled,
     },
     units,
 };
@@ -50,6 +48,8 @@ pub struct Outcome {
     pub expected: Option<u64>,
     /// What a partial merge had to go without.
     pub gaps: Vec<Problem>,
+    /// What the folder had that the merged run lacks.
+    pub losses: Vec<Loss>,
 }
 
 /// Why nothing was merged.
@@ -113,10 +113,10 @@ impl Merge {
             return Err(error);
         }
         (manifest.finished, manifest.partial) = (is_whole, !is_whole);
-        folder.commit(&manifest, true)?;
+        let losses = folder.commit(&mut manifest, true)?;
         let census = parts.iter().find_map(|part| part.manifest.inputs.census.as_ref());
         let expected = census.map(|whole| whole.levels);
-        Ok(Outcome { manifest, shards: parts.len(), expected, gaps: problems })
+        Ok(Outcome { manifest, shards: parts.len(), expected, gaps: problems, losses })
     }
 
     /// The manifest of the whole, but for the sums over its rows.
@@ -125,7 +125,13 @@ impl Merge {
         (whole.finished, whole.partial) = (false, false);
         (whole.settings.shard, whole.inputs.census) = (Shard::default(), None);
         whole.other_files.clone_from(&self.other_files);
-        whole.totals = Totals::default();
+        (whole.totals, whole.replaced_reports) = (Totals::default(), Vec::new());
+        for Manifest { settings, earlier_limits, .. } in parts.iter().map(|part| &part.manifest) {
+            earlier_limits.iter().for_each(|&limits| whole.add_limits(limits));
+            if settings.limits().of_any_shard() != whole.settings.limits().of_any_shard() {
+                whole.add_limits(settings.limits());
+            }
+        }
 
         let mut roots = parts.iter().flat_map(|part| part.manifest.inputs.roots(&part.folder));
         match roots.find(|root| root.is_dir()) {
@@ -162,7 +168,8 @@ impl Merge {
             if manifest.settings.no_answers {
                 record.answer.clear();
             } else if !record.answer.is_empty() {
-                answers.write(&record.answer, &answer_of(&record))?;
+                // Made afresh, it spares moving many small files between machines.
+                answers.write(&record)?;
             }
             report.put(manifest.totals.levels, encoder.encode(&record))?;
             manifest.totals.add(&record);
@@ -173,14 +180,4 @@ impl Merge {
         }
         Ok(report.finish()?)
     }
-}
-
-/// The content of a row's answer file. Made afresh, it spares moving many small files between
-/// machines.
-fn answer_of(record: &Record) -> String {
-    if !record.status.has_solution() {
-        return write_answer(None);
-    }
-    let steps: Vec<_> = record.solution.chars().filter_map(Direction::from_lurd).collect();
-    write_steps(steps.into_iter())
 }

@@ -5,17 +5,17 @@ use std::{
     collections::BinaryHeap,
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use tempfile::TempPath;
 
 use super::{MergeError, survey::Part};
 use crate::{
-    Cancel, Direction,
+    Cancel,
     run::{
-        ANSWERS_FOLDER, FolderError, Record, ReportError, ReportReader, Writing, folder::Rows,
-        journal::Recall, ordered::OrderedReport, row::Encoder,
+        FolderError, Record, ReportError, ReportReader, Writing, answers::is_answer_name,
+        journal::Recall, ordered::write_report, snapshot::Rows,
     },
     units,
 };
@@ -60,7 +60,8 @@ impl Merged {
             let finished = stream.expected.is_some();
             let twin = self.latest.as_ref().filter(|it| (&it.0, it.1) == (&file, level));
             match twin {
-                Some(&(.., true)) if finished => {
+                // Each shard with results for a file that it cannot read has a row that says so.
+                Some(&(.., true)) if finished && level != u64::MAX => {
                     return Err(stream.fault("another shard has a row for this level too"));
                 }
                 // The inputs changed between two sittings of an unfinished shard.
@@ -114,9 +115,7 @@ impl Stream {
         } else if !record.answer.is_empty() && !record.status.is_answered() {
             return Err(self.fault(format!("the status {} has no answer file", record.status)));
         }
-        let steps = record.solution.chars().map_while(Direction::from_lurd).count();
-        let is_whole = steps == record.solution.len() && record.moves == Some(steps as u64);
-        if record.status.has_solution() && !is_whole {
+        if !record.is_well_formed() {
             return Err(
                 self.fault("the solution is not as many LURD steps as the moves column says")
             );
@@ -130,23 +129,11 @@ impl Stream {
     }
 }
 
-/// A report can come from anywhere, and must not make a merge write outside its answers.
-fn is_answer_name(name: &str) -> bool {
-    let path = Path::new(name);
-    path.starts_with(ANSWERS_FOLDER)
-        && path.extension().is_some_and(|ending| ending == "out")
-        && path.components().all(|part| matches!(part, Component::Normal(_)))
-}
-
 fn sort_journal(journal: &Path, scratch: &Path, cancel: &Cancel) -> Result<TempPath, FolderError> {
-    let path = tempfile::NamedTempFile::new_in(scratch).writing(scratch)?.into_temp_path();
-    let (mut report, mut encoder) = (OrderedReport::create(&path)?, Encoder::new());
-    if journal.exists() {
-        for (number, record) in (0..).zip(Recall::load(journal, cancel, |_| {})?.in_order()) {
-            report.put(number, encoder.encode(&record))?;
-        }
-    }
-    report.finish().map(|()| path)
+    let sorted = tempfile::NamedTempFile::new_in(scratch).writing(scratch)?;
+    let recall = journal.exists().then(|| Recall::load(journal, cancel)).transpose()?;
+    write_report(sorted.as_file(), recall.into_iter().flat_map(Recall::latest)).writing(scratch)?;
+    Ok(sorted.into_temp_path())
 }
 
 /// A file that is open only while it is being read, since a run may have more shards than a

@@ -8,7 +8,7 @@ use std::{
 use crate::{
     run::{
         Manifest, ManifestError, Settings, Shard,
-        folder::{Latest, Rows},
+        snapshot::{Latest, Rows},
     },
     units,
 };
@@ -145,13 +145,23 @@ fn mixed(
 }
 
 fn mixed_settings(parts: &[Part]) -> Vec<Problem> {
-    let options = Settings::default().decisive().into_iter().map(|(option, _)| option);
-    let shared = options.enumerate().filter(|&(_, option)| option != "--shard");
-    shared
-        .flat_map(|(at, option)| {
-            mixed(parts, option, |run| Some(run.settings.decisive().swap_remove(at).1))
-        })
-        .collect()
+    let mut problems = Vec::new();
+    for (at, (option, _)) in Settings::default().question().into_iter().enumerate() {
+        if option != "--shard" {
+            problems.extend(mixed(parts, option, |run| Some(run.settings.question().remove(at).1)));
+        }
+    }
+    // A shard that was resumed with other limits says so itself, and so will the merged run.
+    for (at, (option, _)) in Settings::default().limits().spelt().into_iter().enumerate() {
+        problems.extend(mixed(parts, option, |run| {
+            let limits = run.earlier_limits.is_empty().then(|| run.settings.limits())?;
+            Some(match limits.total_time {
+                Some(_) if option == "--total-time" => "given".into(),
+                _ => limits.spelt().remove(at).1,
+            })
+        }));
+    }
+    problems
 }
 
 fn mixed_inputs(parts: &[Part]) -> Vec<Problem> {

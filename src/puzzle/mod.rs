@@ -7,5 +7,6 @@ mod solution;
 
 pub use fingerprint::Fingerprint;
 pub use level::{Cell, Level, LevelError, Tile};
+pub(crate) use replay::Grid;
 pub use replay::{Game, ReplayError, replay};
 pub use solution::{Direction, Solution, Step};

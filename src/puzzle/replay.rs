@@ -50,25 +50,24 @@ pub enum ReplayError {
     },
 }
 
-/// A level being played. It displays as XSB.
+/// A position, and the rules. It does not remember how it came about.
 #[derive(Clone, Debug)]
-pub struct Game<'a> {
+pub(crate) struct Grid<'a> {
     level: &'a Level,
     tiles: Vec<Tile>,
     player: usize,
-    steps: Vec<Step>,
+    steps: usize,
 }
 
-impl<'a> Game<'a> {
-    /// The starting position.
+impl<'a> Grid<'a> {
     pub fn new(level: &'a Level) -> Self {
-        let steps = Vec::with_capacity(64);
-        Self { level, tiles: level.tiles().to_vec(), player: level.player_index(), steps }
+        Self { level, tiles: level.tiles().to_vec(), player: level.player_index(), steps: 0 }
     }
 
     /// Takes one step. An illegal one changes nothing.
+    #[inline]
     pub fn step(&mut self, direction: Direction) -> Result<Step, ReplayError> {
-        let step = self.steps.len() + 1;
+        let step = self.steps + 1;
         let next = self.level.neighbour(self.player, direction);
         if self.tiles[next].is_wall() {
             return Err(ReplayError::IntoWall { step, cell: self.level.cell(next) });
@@ -85,38 +84,60 @@ impl<'a> Game<'a> {
             self.tiles[next].toggle_box();
             self.tiles[beyond].toggle_box();
         }
-        self.player = next;
-        self.steps.push(Step { direction, push });
+        (self.player, self.steps) = (next, step);
         Ok(Step { direction, push })
+    }
+
+    /// Fails unless every box is on a goal.
+    pub fn check_solved(&self) -> Result<(), ReplayError> {
+        let loose = |tile: &Tile| tile.has_box() && !tile.is_goal();
+        self.tiles.iter().position(loose).map_or(Ok(()), |first| {
+            Err(ReplayError::BoxesLeft {
+                steps: self.steps,
+                boxes: self.tiles.iter().filter(|tile| loose(tile)).count(),
+                cell: self.level.cell(first),
+            })
+        })
+    }
+}
+
+/// A level being played. It displays as XSB.
+#[derive(Clone, Debug)]
+pub struct Game<'a> {
+    grid: Grid<'a>,
+    steps: Vec<Step>,
+}
+
+impl<'a> Game<'a> {
+    /// The starting position.
+    pub fn new(level: &'a Level) -> Self {
+        Self { grid: Grid::new(level), steps: Vec::with_capacity(64) }
+    }
+
+    /// Takes one step. An illegal one changes nothing.
+    pub fn step(&mut self, direction: Direction) -> Result<Step, ReplayError> {
+        self.grid.step(direction).inspect(|&step| self.steps.push(step))
     }
 
     /// Every tile now, row by row.
     pub fn tiles(&self) -> &[Tile] {
-        &self.tiles
+        &self.grid.tiles
     }
 
     /// Where the player is now.
     pub fn player(&self) -> Cell {
-        self.level.cell(self.player)
+        self.grid.level.cell(self.grid.player)
     }
 
     /// The steps taken, if every box is on a goal.
     pub fn finish(self) -> Result<Solution, ReplayError> {
-        let loose = |tile: &Tile| tile.has_box() && !tile.is_goal();
-        match self.tiles.iter().position(loose) {
-            None => Ok(Solution::new(self.steps)),
-            Some(first) => Err(ReplayError::BoxesLeft {
-                steps: self.steps.len(),
-                boxes: self.tiles.iter().filter(|tile| loose(tile)).count(),
-                cell: self.level.cell(first),
-            }),
-        }
+        self.grid.check_solved().map(|()| Solution::new(self.steps))
     }
 }
 
 impl fmt::Display for Game<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        draw(f, &self.tiles, self.level.width(), self.player)
+        draw(f, &self.grid.tiles, self.grid.level.width(), self.grid.player)
     }
 }
 

@@ -3,8 +3,8 @@
 use std::{
     collections::HashSet,
     fs::{self, File},
-    io::{self, Write},
-    path::{Path, PathBuf},
+    io::{self, BufReader, BufWriter, Read, Write},
+    path::{Component, Path, PathBuf},
 };
 
 use walkdir::WalkDir;
@@ -14,7 +14,7 @@ use super::{
     ANSWERS_FOLDER, FolderError, REPORT_FILE, Record, ReportReader, Status, Writing,
     error::unless_cancelled, names::path_to_name,
 };
-use crate::Cancel;
+use crate::{Cancel, Direction, format::answer_bytes};
 
 /// Puts answer files into the draft of a run.
 pub(crate) struct AnswerWriter {
@@ -24,16 +24,34 @@ pub(crate) struct AnswerWriter {
 }
 
 impl AnswerWriter {
+    /// Writes the answer file that an answered row names.
+    pub fn write(&self, record: &Record) -> Result<(), FolderError> {
+        let direction = |letter| Direction::from_lurd(char::from(letter)).unwrap_or(Direction::Up);
+        let steps = record.status.has_solution().then(|| record.solution.bytes().map(direction));
+        self.write_text(&record.answer, answer_bytes(steps))
+    }
+
     /// Makes `name`, a path within the run folder, hold `text`.
-    pub fn write(&self, name: &str, text: &str) -> Result<(), FolderError> {
-        let holds_text = |path: &Path| fs::read(path).is_ok_and(|there| there == text.as_bytes());
+    fn write_text(
+        &self,
+        name: &str,
+        text: impl Iterator<Item = u8> + Clone,
+    ) -> Result<(), FolderError> {
+        let holds_text = |path: &Path| {
+            let there = File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
+            there.is_ok_and(|there| there.eq(text.clone().map(Some)))
+        };
         let path = self.draft.join(name);
         // Most answers survive a rerun. A link saves the disk writing one file and freeing another.
         let same = self.replaced.as_ref().map(|run| run.join(name)).filter(|old| holds_text(old));
         let create = || match &same {
             Some(old) if fs::hard_link(old, &path).is_ok() => Ok(()),
             // Never into an existing file, which may be such a link.
-            _ => File::create_new(&path)?.write_all(text.as_bytes()),
+            _ => {
+                let mut file = BufWriter::new(File::create_new(&path)?);
+                text.clone().try_for_each(|byte| file.write_all(&[byte]))?;
+                file.flush()
+            }
         };
         let result = create().or_else(|error| {
             match (error.kind(), path.parent()) {
@@ -46,6 +64,14 @@ impl AnswerWriter {
         });
         result.writing(&path)
     }
+}
+
+/// A report can come from anywhere, and must not make us write outside the answers.
+pub(crate) fn is_answer_name(name: &str) -> bool {
+    let path = Path::new(name);
+    path.starts_with(ANSWERS_FOLDER)
+        && path.extension().is_some_and(|ending| ending == "out")
+        && path.components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// The first file under `run/answers` that the report does not list and that `matters`.

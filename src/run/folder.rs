@@ -12,17 +12,14 @@ use std::{
 };
 
 use super::{
-    ANSWERS_FOLDER, FolderError, MANIFEST_FILE, Manifest, ManifestError, REPORT_FILE, ReportReader,
-    Writing,
+    ANSWERS_FOLDER, DRAFT_FOLDER, FolderError, JOURNAL_FILE, Loss, MANIFEST_FILE, Manifest,
+    ManifestError, REPORT_FILE, ReportReader, SEAL_FILE, Status, Writing,
     answers::{self, AnswerWriter},
     error::unless_cancelled,
     lock::Lock,
+    temporary,
 };
 use crate::Cancel;
-
-const DRAFT_FOLDER: &str = ".unfinished";
-const JOURNAL_FILE: &str = "journal.csv";
-const SEAL_FILE: &str = "finished.json";
 
 /// A run folder that this process alone may write.
 pub(crate) struct RunFolder {
@@ -33,7 +30,11 @@ pub(crate) struct RunFolder {
     pub published: Option<Manifest>,
     /// Whether the draft was begun by this process, rather than resumed.
     pub is_fresh: bool,
-    cancel: Cancel,
+    /// The reports of earlier runs that it keeps.
+    pub(super) replaced_reports: Vec<String>,
+    /// The one among them that was an unfinished run until this process came.
+    pub(super) set_aside: Option<String>,
+    pub(super) cancel: Cancel,
     /// Whether this process made the folder.
     is_new: bool,
     lock: Lock,
@@ -56,6 +57,8 @@ impl RunFolder {
             draft: path.join(DRAFT_FOLDER),
             published: None,
             is_fresh: false,
+            replaced_reports: Vec::new(),
+            set_aside: None,
             cancel: cancel.clone(),
         };
         let mut manifest = load(path.join(MANIFEST_FILE))?;
@@ -69,13 +72,22 @@ impl RunFolder {
         if manifest.is_none() && exists(&folder.draft) {
             return Err(FolderError::Foreign(folder.draft));
         }
+        let listed = manifest.iter().flat_map(|run| plain(&run.replaced_reports));
+        folder.replaced_reports = listed.map(String::from).collect();
         folder.published = manifest.filter(Manifest::has_report);
         folder.check_ownership(other_files)?;
+        temporary::clear_locked(path);
+        temporary::clear_locked(&folder.draft);
         Ok(folder)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Why nothing keeps a second process out, if nothing does.
+    pub fn lock_failure(&self) -> Option<String> {
+        self.lock.unavailable.clone()
     }
 
     /// The unfinished run that it holds.
@@ -120,7 +132,9 @@ impl RunFolder {
     /// [`describe`](Self::describe)d.
     pub fn begin(&mut self, manifest: &Manifest) -> Result<(), FolderError> {
         if self.published.is_none() {
-            replace(&self.path.join(MANIFEST_FILE), manifest, false)?;
+            let (mut manifest, durable) = (manifest.clone(), !self.replaced_reports.is_empty());
+            manifest.replaced_reports.clone_from(&self.replaced_reports);
+            replace_manifest(&self.path.join(MANIFEST_FILE), &manifest, durable)?;
         }
         self.remove_draft()?;
         self.is_fresh = true;
@@ -135,13 +149,13 @@ impl RunFolder {
                 sync(&self.path.join(MANIFEST_FILE))?;
             }
         }
-        replace(&self.draft.join(MANIFEST_FILE), manifest, durable)
+        replace_manifest(&self.draft.join(MANIFEST_FILE), manifest, durable)
     }
 
     /// Removes every trace of a draft.
     pub fn abandon(mut self) -> Result<(), FolderError> {
         self.remove_draft()?;
-        if self.published.is_none() {
+        if self.published.is_none() && self.replaced_reports.is_empty() {
             remove(&self.path.join(MANIFEST_FILE))?;
         }
         drop(self.lock);
@@ -151,17 +165,24 @@ impl RunFolder {
         Ok(())
     }
 
-    /// Makes the draft, whose report is complete, the run of this folder.
-    pub fn commit(self, manifest: &Manifest, durable: bool) -> Result<(), FolderError> {
-        if !self.is_fresh {
+    /// Makes the draft, whose report is complete, the run of this folder. Says what that loses.
+    pub fn commit(
+        mut self,
+        manifest: &mut Manifest,
+        durable: bool,
+    ) -> Result<Vec<Loss>, FolderError> {
+        let has_faults = manifest.totals.count(Status::Error) > 0;
+        let journal_may_differ = !self.is_fresh || has_faults;
+        if journal_may_differ {
             // An earlier sitting may have answered levels that have since changed or gone.
             answers::sweep(&self.draft, &self.cancel, |_, listed| !listed)?;
         }
+        let losses = self.keep_what_is_lost(manifest, journal_may_differ)?;
         if durable {
             sync(&self.draft.join(REPORT_FILE))?;
         }
-        replace(&self.draft.join(SEAL_FILE), manifest, durable)?;
-        self.publish(manifest)
+        replace_manifest(&self.draft.join(SEAL_FILE), manifest, durable)?;
+        self.publish(manifest).map(|()| losses)
     }
 
     /// Moves a sealed draft up. Each step can be repeated, or is skipped once it has been taken.
@@ -172,8 +193,12 @@ impl RunFolder {
         };
         if exists(&self.draft.join(REPORT_FILE)) {
             answers::sweep(&self.path, &self.cancel, |_, listed| listed)?;
-            let old = load(self.path.join(MANIFEST_FILE))?.filter(Manifest::has_report);
-            for name in old.iter().flat_map(plain_other_files) {
+            let old = load(self.path.join(MANIFEST_FILE))?;
+            let others =
+                old.iter().filter(|it| it.has_report()).flat_map(|it| plain(&it.other_files));
+            let outdone = (old.iter().flat_map(|old| plain(&old.replaced_reports)))
+                .filter(|name| !manifest.replaced_reports.iter().any(|kept| kept == name));
+            for name in others.chain(outdone) {
                 remove(&self.path.join(name))?;
             }
             move_up(REPORT_FILE, REPORT_FILE)?;
@@ -182,7 +207,7 @@ impl RunFolder {
         if exists(&answers) {
             answers::move_tree(&answers, &self.path.join(ANSWERS_FOLDER), &self.cancel)?;
         }
-        for name in plain_other_files(manifest).filter(|name| exists(&self.draft.join(name))) {
+        for name in plain(&manifest.other_files).filter(|name| exists(&self.draft.join(name))) {
             move_up(name, name)?;
         }
         remove(&self.draft.join(MANIFEST_FILE))?;
@@ -203,40 +228,6 @@ impl RunFolder {
     }
 }
 
-/// The latest run in a folder, as someone who only reads sees it.
-pub(crate) struct Latest {
-    pub manifest: Manifest,
-    pub rows: Rows,
-}
-
-/// Where the rows of a run are.
-pub(crate) enum Rows {
-    Report(PathBuf),
-    Journal(PathBuf),
-    /// It was stopped before its first.
-    Nowhere,
-}
-
-impl Latest {
-    pub fn of(folder: &Path) -> Result<Self, ManifestError> {
-        let (manifest, draft) = (Manifest::load(folder)?, folder.join(DRAFT_FOLDER));
-        // A draft that is sealed may be half moved up, but it keeps its journal to the last.
-        for name in [MANIFEST_FILE, SEAL_FILE] {
-            match Manifest::load_file(draft.join(name)) {
-                Err(ManifestError::Missing(_)) => {}
-                found => {
-                    let mut manifest = found?;
-                    manifest.finished = false;
-                    return Ok(Self { manifest, rows: Rows::Journal(draft.join(JOURNAL_FILE)) });
-                }
-            }
-        }
-        let report = folder.join(REPORT_FILE);
-        let rows = if manifest.has_report() { Rows::Report(report) } else { Rows::Nowhere };
-        Ok(Self { manifest, rows })
-    }
-}
-
 /// The manifest at `path`, if there is a file.
 fn load(path: PathBuf) -> Result<Option<Manifest>, FolderError> {
     match Manifest::load_file(path) {
@@ -248,13 +239,13 @@ fn load(path: PathBuf) -> Result<Option<Manifest>, FolderError> {
 }
 
 /// A manifest can come from anywhere, and must not point outside its folder.
-fn plain_other_files(manifest: &Manifest) -> impl Iterator<Item = &str> {
-    let names = manifest.other_files.iter().map(String::as_str);
+pub(super) fn plain(names: &[String]) -> impl Iterator<Item = &str> {
+    let names = names.iter().map(String::as_str);
     names.filter(|&name| Path::new(name).file_name().is_some_and(|last| last == name))
 }
 
 /// Also true of a link that leads nowhere.
-fn exists(path: &Path) -> bool {
+pub(super) fn exists(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok()
 }
 
@@ -270,16 +261,15 @@ fn sync(path: &Path) -> Result<(), FolderError> {
 }
 
 /// Writes a manifest so that `path` holds either the old one or the new.
-fn replace(path: &Path, manifest: &Manifest, durable: bool) -> Result<(), FolderError> {
-    let temporary = path.with_file_name(".sokobatch.tmp");
-    let write = || {
-        let mut file = File::create(&temporary)?;
+pub(super) fn replace_manifest(
+    path: &Path,
+    manifest: &Manifest,
+    durable: bool,
+) -> Result<(), FolderError> {
+    let write = |temporary: &Path| {
+        let mut file = File::create(temporary)?;
         file.write_all(manifest.to_json().as_bytes())?;
-        if durable {
-            file.sync_data()?;
-        }
-        drop(file);
-        fs::rename(&temporary, path)
+        if durable { file.sync_data() } else { Ok(()) }
     };
-    write().inspect_err(|_| drop(fs::remove_file(&temporary))).writing(path)
+    temporary::replace_with(path, |temporary| write(temporary).writing(path))
 }

@@ -1,4 +1,5 @@
-//! The rows of an unfinished run, in the order in which their levels finished.
+//! The rows of an unfinished run, in the order in which they were found. A level may have several,
+//! each as good as the one before.
 //!
 //! The journal is a report with one more column, a checksum of the row. It is only ever appended
 //! to, and a row that fails its checksum counts as never written.
@@ -6,16 +7,19 @@
 use std::{
     collections::BTreeMap,
     fs::File,
-    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
+    io::{BufWriter, Read, Seek, SeekFrom, Write},
+    iter,
+    ops::{Range, RangeInclusive},
     path::{Path, PathBuf},
 };
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     FolderError, Record, Status, Writing,
     error::unless_cancelled,
     row::{self, Encoder, HEADER, hexadecimal},
+    temporary,
 };
 use crate::Cancel;
 
@@ -23,6 +27,7 @@ use crate::Cancel;
 pub(crate) struct Journal {
     path: PathBuf,
     file: BufWriter<File>,
+    rows_added: u64,
 }
 
 impl Journal {
@@ -46,11 +51,17 @@ impl Journal {
             }
             Ok(BufWriter::with_capacity(64 << 10, file))
         };
-        Ok(Self { file: open().writing(path)?, path: path.into() })
+        Ok(Self { file: open().writing(path)?, path: path.into(), rows_added: 0 })
+    }
+
+    /// How many rows it has got since it was opened.
+    pub fn rows_added(&self) -> u64 {
+        self.rows_added
     }
 
     /// Adds a row from an [`Encoder`]. It reaches the file by the next [`flush`](Self::flush).
     pub fn append(&mut self, row: &[u8]) -> Result<(), FolderError> {
+        self.rows_added += 1;
         let parts = [&row[..row.len() - 1], b",", &checksum(row), b"\n"];
         parts.iter().try_for_each(|part| self.file.write_all(part)).writing(&self.path)
     }
@@ -65,55 +76,106 @@ fn checksum(row: &[u8]) -> [u8; 16] {
     hexadecimal(xxh3_64(row))
 }
 
-/// Finds the rows of a journal by level. It holds 16 bytes for each, and reads the rest on demand.
-pub(crate) struct Recall {
+/// The sound rows of a journal, in the order in which they were written.
+pub(crate) struct JournalReader {
+    path: PathBuf,
     rows: csv::Reader<File>,
     cells: csv::ByteRecord,
-    /// The key and the offset of each row, sorted.
-    index: Vec<(u64, u64)>,
+    encoder: Encoder,
+}
+
+impl JournalReader {
+    pub fn open(path: &Path) -> Result<Self, FolderError> {
+        let file = File::open(path).map_err(|error| FolderError::Read(path.into(), error))?;
+        let rows = csv::ReaderBuilder::new().flexible(true).from_reader(file);
+        Ok(Self { path: path.into(), rows, cells: csv::ByteRecord::new(), encoder: Encoder::new() })
+    }
+
+    fn row_at(&mut self, offset: u64) -> Option<Record> {
+        // Rows are mostly asked for in the order they stand in, and then this costs nothing.
+        self.rows.seek(csv::Position::new().set_byte(offset).clone()).ok()?;
+        self.rows.read_byte_record(&mut self.cells).ok()?;
+        let record = row::decode(&self.cells);
+        self.forget_long_row();
+        record
+    }
+
+    fn forget_long_row(&mut self) {
+        if self.cells.as_slice().len() > 1 << 20 {
+            (self.cells, self.encoder) = (csv::ByteRecord::new(), Encoder::new());
+        }
+    }
+}
+
+impl Iterator for JournalReader {
+    /// A row, and its bytes in the file.
+    type Item = Result<(Record, Range<u64>), FolderError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            match self.rows.read_byte_record(&mut self.cells) {
+                Ok(true) => {}
+                Ok(false) => return None,
+                Err(error) => return Some(Err(FolderError::Read(self.path.clone(), error.into()))),
+            }
+            let record = row::decode(&self.cells).filter(|record| {
+                self.cells.iter().next_back() == Some(&checksum(self.encoder.encode(record)))
+            });
+            let start = self.cells.position().map_or(0, csv::Position::byte);
+            self.forget_long_row();
+            if let Some(record) = record {
+                return Some(Ok((record, start..self.rows.position().byte())));
+            }
+        }
+    }
+}
+
+/// Finds the rows of a journal by file and level. It holds 16 bytes for each, and reads the rest
+/// on demand.
+pub(crate) struct Recall {
+    reader: JournalReader,
+    /// By file, the level and the offset of each row, sorted.
+    index: BTreeMap<String, Vec<(u64, u64)>>,
     /// The end of the last sound row.
     length: u64,
 }
 
 impl Recall {
-    /// Reads the journal at `path`, and shows each sound row to `inspect`.
-    pub fn load(
-        path: &Path,
-        cancel: &Cancel,
-        mut inspect: impl FnMut(&Record),
-    ) -> Result<Self, FolderError> {
-        let failed = |error: io::Error| FolderError::Read(path.into(), error);
-        let file = File::open(path).map_err(failed)?;
-        let mut rows = csv::ReaderBuilder::new().flexible(true).from_reader(file);
-        let (mut cells, mut encoder) = (csv::ByteRecord::new(), Encoder::new());
-        let (mut index, mut length) = (Vec::new(), 0);
-        while rows.read_byte_record(&mut cells).map_err(|error| failed(error.into()))? {
+    /// Reads the journal at `path`.
+    pub fn load(path: &Path, cancel: &Cancel) -> Result<Self, FolderError> {
+        let mut reader = JournalReader::open(path)?;
+        let (mut index, mut length) = (BTreeMap::<_, Vec<_>>::new(), 0);
+        for row in &mut reader {
             unless_cancelled(cancel)?;
-            let Some(record) = row::decode(&cells) else { continue };
-            if cells.iter().next_back() == Some(&checksum(encoder.encode(&record))) {
-                inspect(&record);
-                length = rows.position().byte();
-                index.push((key(&record), cells.position().map_or(0, csv::Position::byte)));
-            }
+            let (record, bytes) = row?;
+            let level = record.order().1;
+            let rows = index.entry(record.file).or_insert_with(|| Vec::with_capacity(1));
+            rows.push((level, bytes.start));
+            length = bytes.end;
         }
-        index.sort_unstable();
-        index.shrink_to_fit();
-        Ok(Self { rows, cells, index, length })
+        for rows in index.values_mut() {
+            rows.sort_unstable();
+            rows.shrink_to_fit();
+        }
+        Ok(Self { reader, index, length })
     }
 
-    /// Writes a new journal at `path` with those of `rows` that are worth keeping, and reads it.
+    /// Puts at `path` a new journal with those of `rows` that are worth keeping, and reads it.
+    /// `rows` may come from the file that it replaces.
     pub fn create(
         path: &Path,
         cancel: &Cancel,
-        rows: impl Iterator<Item = Record>,
+        rows: impl Iterator<Item = Result<Record, FolderError>>,
     ) -> Result<Self, FolderError> {
-        let (mut journal, mut encoder) = (Journal::open(path, 0)?, Encoder::new());
-        for record in rows.filter(is_worth_keeping) {
-            unless_cancelled(cancel)?;
-            journal.append(encoder.encode(&record))?;
-        }
-        journal.flush()?;
-        Self::load(path, cancel, |_| {})
+        temporary::replace_with(path, |temporary| {
+            let (mut journal, mut encoder) = (Journal::open(temporary, 0)?, Encoder::new());
+            for record in rows.filter(|row| row.as_ref().map_or(true, is_worth_keeping)) {
+                unless_cancelled(cancel)?;
+                journal.append(encoder.encode(&record?))?;
+            }
+            journal.flush()
+        })?;
+        Self::load(path, cancel)
     }
 
     /// Where the next row belongs.
@@ -121,57 +183,78 @@ impl Recall {
         self.length
     }
 
-    /// The memory that it holds.
+    /// About how much memory it holds.
     pub fn bytes(&self) -> u64 {
-        size_of_val(self.index.as_slice()) as u64
+        const EACH_FILE: usize = 128;
+        let bytes =
+            |(file, rows): (&String, &Vec<_>)| EACH_FILE + file.len() + size_of_val(&rows[..]);
+        self.index.iter().map(bytes).sum::<usize>() as u64
     }
 
-    /// The latest row for the same board at the same place as `wanted`.
-    pub fn find(&mut self, wanted: &Record) -> Option<Record> {
-        let key = key(wanted);
-        let end = self.index.partition_point(|entry| entry.0 <= key);
-        let &(_, offset) = self.index[..end].last().filter(|entry| entry.0 == key)?;
-        self.row_at(offset).filter(|found| identity(found) == identity(wanted))
+    /// The files that it has rows for, in order.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.index.keys().map(String::as_str)
     }
 
-    /// The latest row for each file and number, in the order of a report.
-    pub fn in_order(mut self) -> impl Iterator<Item = Record> {
-        let mut offsets: Vec<_> = self.index.iter().map(|&(_, offset)| offset).collect();
-        offsets.sort_unstable();
-        let mut files = BTreeMap::<String, BTreeMap<u64, u64>>::new();
-        for offset in offsets {
-            if let Some(record) = self.row_at(offset) {
-                let level = record.order().1;
-                files.entry(record.file).or_default().insert(level, offset);
+    fn entries(&self, file: &str, levels: RangeInclusive<u64>) -> &[(u64, u64)] {
+        let rows = self.index.get(file).map_or(&[][..], Vec::as_slice);
+        let rows = &rows[rows.partition_point(|row| row.0 < *levels.start())..];
+        &rows[..rows.partition_point(|row| row.0 <= *levels.end())]
+    }
+
+    /// The level of each row that it has for some `levels` of a file, in order.
+    pub fn levels(&self, file: &str, levels: RangeInclusive<u64>) -> impl Iterator<Item = u64> {
+        self.entries(file, levels).iter().map(|row| row.0)
+    }
+
+    /// The rows for a level of a file, whatever their boards, the latest first.
+    pub fn rows_at(&mut self, file: &str, level: u64) -> Vec<Record> {
+        let offsets: Vec<_> = self.entries(file, level..=level).iter().map(|row| row.1).collect();
+        offsets.into_iter().filter_map(|offset| self.reader.row_at(offset)).rev().collect()
+    }
+
+    /// The latest row for each file and level, in the order of a report.
+    pub fn latest(self) -> impl Iterator<Item = Record> {
+        self.by_level().filter_map(|rows| rows.into_iter().next())
+    }
+
+    /// As [`Self::latest`], but with a row for each board that a level has been.
+    pub fn latest_by_board(self) -> impl Iterator<Item = Record> {
+        self.by_level().flat_map(|rows| {
+            let mut boards = Vec::<Record>::new();
+            for row in rows {
+                if !boards.iter().any(|later| is_same_board(later, &row)) {
+                    boards.push(row);
+                }
             }
-        }
-        let offsets = files.into_values().flat_map(BTreeMap::into_values);
-        offsets.filter_map(move |offset| self.row_at(offset))
+            boards.into_iter().rev()
+        })
     }
 
-    fn row_at(&mut self, offset: u64) -> Option<Record> {
-        // Rows are mostly asked for in the order they stand in, and then this costs nothing.
-        self.rows.seek(csv::Position::new().set_byte(offset).clone()).ok()?;
-        self.rows.read_byte_record(&mut self.cells).ok()?;
-        row::decode(&self.cells)
+    /// The rows of each level, the latest first.
+    fn by_level(self) -> impl Iterator<Item = Vec<Record>> {
+        let Self { mut reader, index, .. } = self;
+        let mut rows = (index.into_values().enumerate())
+            .flat_map(|(file, rows)| rows.into_iter().map(move |(level, at)| ((file, level), at)))
+            .peekable();
+        iter::from_fn(move || {
+            let (place, _) = *rows.peek()?;
+            let offsets = iter::from_fn(|| rows.next_if(|row| row.0 == place));
+            let mut records: Vec<_> = offsets.filter_map(|(_, at)| reader.row_at(at)).collect();
+            records.reverse();
+            Some(records)
+        })
     }
 }
 
-/// Whether a row is the result of a search that need not be run again.
+/// Whether a row is the result of a search.
 pub(crate) fn is_worth_keeping(record: &Record) -> bool {
     !matches!(record.status, Status::Invalid | Status::Error)
 }
 
 /// The size counts as well as the fingerprint, because messages name cells of the board as drawn.
-fn identity(record: &Record) -> (&str, [u64; 4]) {
-    let fingerprint = record.fingerprint.map(|fingerprint| fingerprint.to_u64());
-    let numbers = [record.level, fingerprint, record.width, record.height];
-    (&record.file, numbers.map(|number| number.unwrap_or(0)))
-}
-
-fn key(record: &Record) -> u64 {
-    let (file, numbers) = identity(record);
-    xxh3_64_with_seed(file.as_bytes(), xxh3_64(bytemuck::cast_slice(&numbers)))
+pub(crate) fn is_same_board(one: &Record, other: &Record) -> bool {
+    (one.fingerprint, one.width, one.height) == (other.fingerprint, other.width, other.height)
 }
 
 #[cfg(test)]
@@ -195,8 +278,8 @@ mod tests {
     }
 
     fn load(path: &Path) -> (Vec<u64>, u64) {
-        let mut recall = Recall::load(path, &Cancel::default(), |_| {}).unwrap();
-        let found = (1..=4).filter(|&level| recall.find(&record(level)) == Some(record(level)));
+        let mut recall = Recall::load(path, &Cancel::default()).unwrap();
+        let found = (1..=4).filter(|&level| recall.rows_at("a.xsb", level) == [record(level)]);
         (found.collect(), recall.length())
     }
 

@@ -13,6 +13,8 @@ const LOCK_FILE: &str = ".sokobatch.lock";
 /// The sole right to write into a folder. The system takes it back from a process that dies.
 pub(super) struct Lock {
     path: PathBuf,
+    /// Why the file system gives no locks, if it does not. A run is of use there all the same.
+    pub unavailable: Option<String>,
     _file: File,
 }
 
@@ -20,17 +22,23 @@ impl Lock {
     pub fn take(folder: &Path) -> Result<Self, FolderError> {
         let path = folder.join(LOCK_FILE);
         loop {
-            let file = File::options().append(true).create(true).open(&path).writing(folder)?;
-            // Any other error is from a file system without locks, where a run is still of use.
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                return Err(FolderError::Locked(folder.into()));
-            }
+            let file = open(&path).writing(folder)?;
+            let unavailable = match file.try_lock() {
+                Ok(()) => None,
+                Err(TryLockError::WouldBlock) => return Err(FolderError::Locked(folder.into())),
+                Err(TryLockError::Error(error)) => Some(error.to_string()),
+            };
             // The last holder may have removed the file between our opening and locking it.
             if is_still_at(&file, &path).writing(&path)? {
-                return Ok(Self { path, _file: file });
+                return Ok(Self { path, unavailable, _file: file });
             }
         }
     }
+}
+
+/// Windows cannot lock a file that is open only for appending, nor NFS one only for reading.
+fn open(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 impl Drop for Lock {
@@ -54,4 +62,19 @@ fn is_still_at(file: &File, path: &Path) -> io::Result<bool> {
 #[cfg(not(unix))]
 fn is_still_at(_: &File, _: &Path) -> io::Result<bool> {
     Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[test]
+    fn the_lock_file_is_open_for_reading_as_windows_needs() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut lock = Lock::take(folder.path()).unwrap();
+        assert_eq!((lock._file.read(&mut [0]).unwrap(), &lock.unavailable), (0, &None));
+        assert!(matches!(Lock::take(folder.path()), Err(FolderError::Locked(_))));
+    }
 }

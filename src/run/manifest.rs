@@ -8,8 +8,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    MANIFEST_FILE, STDIN_FILE, Settings, Totals,
+    DRAFT_FOLDER, Limits, MANIFEST_FILE, STDIN_FILE, Settings, Totals,
     names::{absolute, common_ancestor, name_to_path, path_to_name},
+    settings::differences,
 };
 
 const PROGRAM: &str = "sokobatch";
@@ -35,6 +36,9 @@ pub struct Manifest {
     pub inputs: Inputs,
     /// What was asked.
     pub settings: Settings,
+    /// The limits of earlier sittings, where they differ from those in the settings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) earlier_limits: Vec<Limits>,
     /// Where it ran.
     pub machine: Machine,
     /// Sums over the report.
@@ -42,6 +46,9 @@ pub struct Manifest {
     /// The files that belong to the run besides the report, the manifest and the answers.
     #[serde(default)]
     pub(crate) other_files: Vec<String>,
+    /// The reports of earlier runs in this folder that hold results which this one lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) replaced_reports: Vec<String>,
 }
 
 /// Where the levels of a run came from.
@@ -151,9 +158,11 @@ impl Manifest {
             started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
             inputs,
             settings,
+            earlier_limits: Vec::new(),
             machine,
             totals: Totals::default(),
             other_files: Vec::new(),
+            replaced_reports: Vec::new(),
         }
     }
 
@@ -192,6 +201,32 @@ impl Manifest {
         self.finished || self.partial
     }
 
+    /// Records that some rows were made under `limits`.
+    pub(crate) fn add_limits(&mut self, limits: Limits) {
+        if limits != self.settings.limits() && !self.earlier_limits.contains(&limits) {
+            self.earlier_limits.push(limits);
+        }
+    }
+
+    /// How the limits of its rows differ, if they do: `--time-limit 10s and 1m`.
+    #[doc(hidden)]
+    pub fn mixed_limits(&self) -> Option<String> {
+        let now = self.settings.limits().spelt();
+        let changes: Vec<_> = self
+            .earlier_limits
+            .iter()
+            .flat_map(|it| differences(it.spelt(), now.clone()))
+            .collect();
+        let mixed = now.iter().filter_map(|(option, value)| {
+            let mut values = Vec::new();
+            for (_, was, _) in changes.iter().filter(|change| change.0 == *option) {
+                values.extend(Some(was.as_str()).filter(|was| !values.contains(was)));
+            }
+            (!values.is_empty()).then(|| format!("{option} {} and {value}", values.join(", ")))
+        });
+        Some(mixed.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+    }
+
     pub(crate) fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a manifest has only text for keys") + "\n"
     }
@@ -200,7 +235,9 @@ impl Manifest {
     /// found there by fingerprint.
     pub fn locate(&self, run: impl AsRef<Path>, file: &str) -> PathBuf {
         if self.inputs.stdin.as_deref() == Some(file) {
-            return run.as_ref().join(STDIN_FILE);
+            let in_draft = run.as_ref().join(DRAFT_FOLDER).join(STDIN_FILE);
+            let is_there = !self.has_report() && in_draft.exists();
+            return if is_there { in_draft } else { run.as_ref().join(STDIN_FILE) };
         }
         let mut places: Vec<_> =
             self.inputs.roots(run.as_ref()).map(|root| name_to_path(&root, file)).collect();

@@ -5,20 +5,27 @@ mod error;
 pub(crate) mod folder;
 pub(crate) mod journal;
 mod level_list;
+mod limits;
 mod lock;
+mod loss;
 mod manifest;
 pub(crate) mod names;
 pub(crate) mod ordered;
 mod read;
 mod record;
+mod replaced;
 pub(crate) mod row;
-mod settings;
+pub(crate) mod settings;
 mod shard;
+pub(crate) mod snapshot;
+pub(crate) mod temporary;
 mod totals;
 
 pub use error::FolderError;
 pub(crate) use error::{Writing, unless_cancelled};
 pub use level_list::{LevelList, LevelListError};
+pub(crate) use limits::Limits;
+pub use loss::Loss;
 pub(crate) use manifest::Census;
 pub use manifest::{Inputs, Machine, Manifest, ManifestError};
 pub use read::{ReportError, ReportReader};
@@ -35,3 +42,11 @@ pub const MANIFEST_FILE: &str = "run.json";
 pub(crate) const ANSWERS_FOLDER: &str = "answers";
 /// The copy of the levels that came from standard input.
 pub(crate) const STDIN_FILE: &str = "stdin.txt";
+/// The folder in which a new run grows.
+const DRAFT_FOLDER: &str = ".unfinished";
+/// In the draft: the rows so far.
+const JOURNAL_FILE: &str = "journal.csv";
+/// In the draft: the rows of the run that is being retried.
+pub(crate) const RETRIED_FILE: &str = "retried.csv";
+/// In the draft: the final manifest, once the last row is there.
+const SEAL_FILE: &str = "finished.json";

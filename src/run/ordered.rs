@@ -8,10 +8,23 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{FolderError, Writing, row::HEADER};
+use super::{
+    FolderError, Record, Writing,
+    row::{Encoder, HEADER},
+};
 
 /// The most bytes of rows that wait in memory. More go to a temporary file.
 const MOST_WAITING: usize = 512 << 10;
+
+/// Writes a report of rows that are in order already.
+pub(crate) fn write_report(file: &File, rows: impl Iterator<Item = Record>) -> io::Result<()> {
+    let (mut out, mut encoder) = (BufWriter::with_capacity(64 << 10, file), Encoder::new());
+    writeln!(out, "{HEADER}")?;
+    for record in rows {
+        out.write_all(encoder.encode(&record))?;
+    }
+    out.flush()
+}
 
 /// A report whose rows are numbered from 0.
 pub(crate) struct OrderedReport {

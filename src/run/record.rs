@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use crate::{Fingerprint, Objective};
+use crate::{Direction, Fingerprint, Objective};
 
 /// How a level ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -63,6 +63,11 @@ impl Status {
         matches!(self, Self::Optimal | Self::Solved)
     }
 
+    /// Whether nothing is left to search for.
+    pub(crate) const fn is_proof(self) -> bool {
+        matches!(self, Self::Optimal | Self::Unsolvable)
+    }
+
     /// Whether the level has a solution or a proof that there is none.
     pub const fn is_answered(self) -> bool {
         self.has_solution() || matches!(self, Self::Unsolvable)
@@ -118,9 +123,37 @@ pub struct Record {
 }
 
 impl Record {
+    /// The message of a row that is a [checkpoint](Self::is_checkpoint).
+    pub(crate) const CHECKPOINT: &str = "the best so far: the search had not ended";
+
     /// What reports are sorted by. The row for a damaged file comes after those of its levels.
     pub(crate) fn order(&self) -> (&str, u64) {
         (&self.file, self.level.unwrap_or(u64::MAX))
+    }
+
+    /// Whether it gives the best so far of a search that had not ended.
+    pub(crate) fn is_checkpoint(&self) -> bool {
+        self.message == Self::CHECKPOINT
+    }
+
+    /// The moves and pushes of its solution.
+    pub(crate) fn length(&self) -> Option<(u64, u64)> {
+        self.moves.zip(self.pushes).filter(|_| self.status.has_solution())
+    }
+
+    /// Whether its solution, if it has one, is as many LURD steps as it says. That is all that can
+    /// be checked without the level.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        let is_lurd = self.solution.chars().all(|letter| Direction::from_lurd(letter).is_some());
+        !self.status.has_solution() || is_lurd && self.moves == Some(self.solution.len() as u64)
+    }
+
+    /// Its lower bound, if that holds for the first measure of `objective` too.
+    pub(crate) fn bound_for(&self, objective: Objective) -> Option<u64> {
+        let counts_pushes = |objective: Objective| objective.cost(1, 0).0 == 0;
+        // Every push is a move.
+        self.lower_bound
+            .filter(|_| self.objective.is_some_and(counts_pushes) || !counts_pushes(objective))
     }
 
     /// A row with nothing else filled in.

@@ -26,6 +26,9 @@ impl Encoder {
     /// The row, with its line end.
     pub fn encode(&mut self, record: &Record) -> &[u8] {
         self.row.clear();
+        // The room that a very long solution took is not worth keeping.
+        self.row.shrink_to(64 << 10);
+        self.row.reserve(record.solution.len() + record.message.len() + 1024);
         self.text(&record.file);
         self.numbers([record.level]);
         self.text(&record.title);
@@ -78,7 +81,7 @@ pub(super) fn hexadecimal(number: u64) -> [u8; 16] {
 
 /// The record that [`Encoder::encode`] made these cells from. Damage can give a wrong record, so
 /// the caller needs a checksum.
-pub(super) fn decode(cells: &csv::ByteRecord) -> Option<Record> {
+pub(crate) fn decode(cells: &csv::ByteRecord) -> Option<Record> {
     let cell = |at: usize| str::from_utf8(cells.get(at)?).ok();
     let text = |at| cell(at).map(|cell| unguard_formula(cell).to_owned());
     let number = |at| cell(at)?.parse::<u64>().ok();

@@ -4,7 +4,7 @@ use std::{num::NonZeroUsize, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{LevelList, Shard};
+use super::{LevelList, Limits, Shard, limits::seconds};
 use crate::Objective;
 
 /// The options of a run, as given. The default is that of `sokobatch solve`.
@@ -26,6 +26,11 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     /// For each level.
     pub node_limit: Option<u64>,
+    /// For the whole sitting. The levels are then searched in passes with growing limits, and
+    /// [`time_limit`](Self::time_limit) and [`node_limit`](Self::node_limit) cap what one level
+    /// gets in all. The former is 10 s unless it is changed.
+    #[serde(rename = "total_time_seconds", with = "seconds")]
+    pub total_time: Option<Duration>,
     /// Bytes for the whole process. `None` is half of what the machine or container allows.
     #[serde(rename = "memory_limit_bytes")]
     pub memory_limit: Option<u64>,
@@ -48,6 +53,7 @@ impl Default for Settings {
             require_push: false,
             time_limit: Some(Duration::from_secs(10)),
             node_limit: None,
+            total_time: None,
             memory_limit: None,
             levels: None,
             shard: Shard::default(),
@@ -57,37 +63,38 @@ impl Default for Settings {
     }
 }
 
-impl Settings {
-    /// Each decisive option in which `other` differs, with the value here and the value there.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<(&'static str, String, String)> {
-        let pairs = self.decisive().into_iter().zip(other.decisive());
-        pairs.filter(|(a, b)| a != b).map(|((option, a), (_, b))| (option, a, b)).collect()
-    }
+/// An option on the command line, and its value as a user would write it.
+pub(crate) type Spelt = (&'static str, String);
 
-    /// The option and value of each setting that decides what a report says. Rows made under
-    /// different values do not belong in one report.
-    pub(crate) fn decisive(&self) -> Vec<(&'static str, String)> {
-        fn or(value: Option<impl ToString>, absent: &str) -> String {
-            value.map_or_else(|| absent.into(), |value| value.to_string())
-        }
+impl Settings {
+    /// The option and value of each setting that decides what question a report answers. Rows
+    /// made under different values do not belong in one report.
+    pub(crate) fn question(&self) -> Vec<Spelt> {
         let switch = |on| String::from(if on { "on" } else { "off" });
-        let size = |bytes: u64| match bytes.trailing_zeros() {
-            30.. => format!("{}GiB", bytes >> 30),
-            20.. => format!("{}MiB", bytes >> 20),
-            _ => bytes.to_string(),
-        };
         vec![
             ("the command", if self.optimize { "optimize" } else { "solve" }.into()),
             ("--objective", self.objective.to_string()),
             ("--proven-only", switch(self.proven_only)),
             ("--require-push", switch(self.require_push)),
-            ("--time-limit", or(self.time_limit.map(humantime::format_duration), "none")),
-            ("--node-limit", or(self.node_limit, "none")),
-            ("--memory-limit", or(self.memory_limit.map(size), "the default")),
-            ("--levels", or(self.levels.as_ref(), "all")),
+            ("--levels", self.levels.as_ref().map_or("all".into(), ToString::to_string)),
             ("--shard", self.shard.to_string()),
         ]
     }
+
+    /// The settings that decide how far the searches get.
+    pub(crate) fn limits(&self) -> Limits {
+        let &Self { time_limit, node_limit, memory_limit, total_time, .. } = self;
+        Limits { time_limit, node_limit, memory_limit, total_time }
+    }
+}
+
+/// Each option in which two lists of the same options differ, with its value in both.
+pub(crate) fn differences(
+    one: Vec<Spelt>,
+    other: Vec<Spelt>,
+) -> Vec<(&'static str, String, String)> {
+    let pairs = one.into_iter().zip(other).filter(|(a, b)| a != b);
+    pairs.map(|((option, a), (_, b))| (option, a, b)).collect()
 }
 
 mod objective_name {
@@ -103,20 +110,5 @@ mod objective_name {
         let name = String::deserialize(from)?;
         Objective::from_name(&name)
             .ok_or_else(|| D::Error::custom(format!("this version knows no objective {name:?}")))
-    }
-}
-
-mod seconds {
-    use std::time::Duration;
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(time: &Option<Duration>, to: S) -> Result<S::Ok, S::Error> {
-        time.map(|time| time.as_secs_f64()).serialize(to)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Duration>, D::Error> {
-        let seconds = Option::<f64>::deserialize(from)?;
-        seconds.map(Duration::try_from_secs_f64).transpose().map_err(D::Error::custom)
     }
 }

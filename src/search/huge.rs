@@ -104,15 +104,13 @@ impl<'a> Search<'a> {
 
     /// The steps of a best solution with a push in it that costs less than `upper`, if any.
     pub fn run(&mut self, upper: u64, meter: &mut Meter) -> Result<Option<Vec<Direction>>, Limit> {
-        // The start is set 0 and is not filed, so a solved start differs from the end.
-        self.lists.extend_from_slice(&self.boxes)?;
         let count = self.boxes.len();
-        self.reach(
-            0,
-            self.level.player_index(),
-            Route { cost: 1, parent: 0, direction: 0 },
-            meter,
-        )?;
+        if self.lists.is_empty() {
+            // The start is set 0 and is not filed, so a solved start differs from the end.
+            self.lists.extend_from_slice(&self.boxes)?;
+            let start = Route { cost: 1, parent: 0, direction: 0 };
+            self.reach(0, self.level.player_index(), start, meter)?;
+        }
         while let Some([total, left, number]) = self.open.pop() {
             self.lower = total.min(upper);
             if total >= upper {
@@ -131,6 +129,7 @@ impl<'a> Search<'a> {
                 return Ok(Some(self.steps(number as u32)));
             }
             if meter.left() == 0 {
+                self.open.push([total, left, number])?;
                 return Err(Limit::Nodes);
             }
             meter.spend(8 + count as u64)?;

@@ -19,9 +19,12 @@ const IDLE: usize = 5 << 20;
 /// The most that the search holds outside its pool: the above, and what is too small to count.
 pub(super) const OVERHEAD: usize = UNIT + IDLE + (2 << 20);
 
-const SMALLEST: usize = 2 << 10;
+/// A page, so that a mapped block takes no more than is counted.
+const SMALLEST: usize = 4 << 10;
 /// From here on blocks are mapped, because an allocator may not hand freed memory back.
 const MAPPED: usize = 128 << 10;
+/// So are smaller ones, once a solver has this much from the allocator.
+const MOST_ON_HEAP: usize = 2 << 20;
 const HUGE_PAGE: usize = 2 << 20;
 
 enum Block {
@@ -32,11 +35,14 @@ enum Block {
 impl Block {
     const NONE: Self = Self::Heap(Vec::new());
 
-    fn new(size: usize) -> Option<Self> {
-        if size < MAPPED {
+    /// `on_heap` counts the bytes that come from the allocator.
+    fn new(size: usize, on_heap: &mut usize) -> Option<Self> {
+        let is_mapped = size >= MAPPED || *on_heap >= MOST_ON_HEAP;
+        // A process may have only so many maps.
+        let Some(map) = is_mapped.then(|| MmapMut::map_anon(size).ok()).flatten() else {
+            *on_heap += if size < MAPPED { size } else { return None };
             return Some(Self::Heap(vec![0; size / 8]));
-        }
-        let map = MmapMut::map_anon(size).ok()?;
+        };
         #[cfg(target_os = "linux")]
         if size >= HUGE_PAGE {
             // Only a hint: without huge pages the search is slower, and as right.
@@ -67,6 +73,8 @@ impl Block {
 pub(super) struct IdleBlocks {
     by_size: [Vec<Block>; HUGE_PAGE.ilog2() as usize + 1],
     bytes: usize,
+    /// The bytes of all blocks from the allocator, idle or not.
+    on_heap: usize,
 }
 
 struct Ledger<'a> {
@@ -157,10 +165,12 @@ impl Supply for Account<'_> {
             ledger.idle.bytes -= size;
             return Ok((Storage(block), false));
         }
-        Block::new(size).map(|block| (Storage(block), true)).ok_or_else(|| {
-            self.remove(&mut ledger, size);
-            Limit::Memory
-        })
+        Block::new(size, &mut ledger.idle.on_heap).map(|block| (Storage(block), true)).ok_or_else(
+            || {
+                self.remove(&mut ledger, size);
+                Limit::Memory
+            },
+        )
     }
 
     fn put(&self, Storage(block): Storage) {
@@ -173,6 +183,7 @@ impl Supply for Account<'_> {
             ledger.idle.bytes += size;
             ledger.idle.by_size[size.ilog2() as usize].push(block);
         } else {
+            ledger.idle.on_heap -= if let Block::Heap(_) = block { size } else { 0 };
             drop(block);
         }
         self.remove(&mut ledger, size);
@@ -356,6 +367,16 @@ mod tests {
         let mut buffer = Buffer::new(account);
         (0..items).try_for_each(|item| buffer.push(item))?;
         Ok(buffer.iter().sum())
+    }
+
+    #[test]
+    fn many_small_buffers_do_not_pile_up_in_the_allocator() {
+        let (pool, mut idle) = (MemoryPool::default(), IdleBlocks::default());
+        let account = Account::new(&pool, &mut idle);
+        let buffers: Vec<_> =
+            (0..2000).map(|_| Buffer::<u8>::zeroed(&account, 8000).unwrap()).collect();
+        let on_heap = buffers.iter().filter(|buffer| matches!(buffer.storage.0, Block::Heap(_)));
+        assert_eq!(on_heap.count(), MOST_ON_HEAP / 8192);
     }
 
     #[test]

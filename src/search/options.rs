@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use super::{Cancel, MemoryPool, SpareThreads};
+use super::{Cancel, MemoryPool, Observer, SpareThreads};
 use crate::Solution;
 
 /// What makes one solution better than another.
@@ -86,4 +86,7 @@ pub struct Options {
     /// One that does not solve this level is ignored. Unless [`Self::proven_only`] is set, the
     /// search also shortens it step by step.
     pub known_solution: Option<Solution>,
+    /// Hears of each better solution and bound. With [`Self::proven_only`], it hears of no
+    /// solution but the optimal one.
+    pub observer: Option<Observer>,
 }

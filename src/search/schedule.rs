@@ -10,25 +10,15 @@ use super::{
     Limit, Objective, Options,
     crew::{Crew, Member},
     engine::{Facts, Progress},
+    findings::Findings,
     memory::Memory,
     meter::Clock,
 };
-use crate::Direction;
 
 /// Nodes in the longest round. Longer ones would let the engines run on stale facts.
 const LONGEST_ROUND: u64 = 1 << 20;
 /// Nodes in a round that is worth starting a thread for.
 const PARALLEL_ROUND: u64 = 1 << 16;
-
-/// What the engines have established so far.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub nodes: u64,
-    /// No solution costs less, in [`Costs`](super::costs::Costs).
-    pub lower: u64,
-    /// A solution that beats the one given.
-    pub steps: Option<Vec<Direction>>,
-}
 
 /// Searches until the objective is met, or proven to have no solution, or a limit strikes.
 pub(super) fn run<'a, const W: usize>(
@@ -36,14 +26,14 @@ pub(super) fn run<'a, const W: usize>(
     options: &Options,
     memory: Memory<'a>,
     clock: Clock,
-    tally: &mut Tally,
+    findings: &mut Findings,
 ) -> Result<(), Limit> {
     let node_limit = options.node_limit.unwrap_or(u64::MAX);
     let guide = OnceCell::new();
     let mut crew = Crew::new(facts, options, &guide, memory, clock)?;
     let (mut round, mut samples) = (facts.rules.easy_nodes, Vec::new());
     loop {
-        crew.allot(round, node_limit - tally.nodes);
+        crew.allot(round, node_limit - findings.nodes);
         let wanted = if round < PARALLEL_ROUND { 0 } else { crew.members.len() - 1 };
         let spare = if wanted > 0 { options.spare_threads.take(wanted) } else { 0 };
         if spare > 0 {
@@ -57,14 +47,14 @@ pub(super) fn run<'a, const W: usize>(
             if spare == 0 {
                 member.run(facts, clock);
             }
-            tally.nodes = (tally.nodes + member.result.0).min(node_limit);
+            findings.nodes = (findings.nodes + member.result.0).min(node_limit);
             let upper = best.as_ref().map_or(facts.upper, |&(cost, _)| cost);
             best = member.engine.take_solution().filter(|&(cost, _)| cost < upper).or(best);
             match member.result.1 {
                 Ok(Progress::Complete) => end = Some(Ok(())),
                 _ if options.objective == Objective::Any && best.is_some() => end = Some(Ok(())),
                 Ok(_) => {
-                    tally.lower = tally.lower.max(member.engine.lower_bound(facts));
+                    findings.lower = findings.lower.max(member.engine.lower_bound(facts));
                     patterns.append(&mut member.engine.take_patterns());
                     member.engine.take_samples(&mut samples);
                 }
@@ -76,16 +66,17 @@ pub(super) fn run<'a, const W: usize>(
             }
         }
         if let Some((cost, pushes)) = best {
-            tally.steps = Some(facts.board.steps(&pushes));
+            findings.improve(facts.board.steps(&pushes));
             (facts.upper, facts.best) = (cost, pushes);
         }
-        if let Some(end) = (tally.lower >= facts.upper).then_some(Ok(())).or(end) {
+        if let Some(end) = (findings.lower >= facts.upper).then_some(Ok(())).or(end) {
             return end;
         }
-        if tally.nodes == node_limit {
+        if findings.nodes == node_limit {
             return Err(Limit::Nodes);
         }
 
+        findings.announce();
         for pattern in &patterns {
             facts.deadlocks.learn(&facts.board, pattern)?;
         }
@@ -93,12 +84,12 @@ pub(super) fn run<'a, const W: usize>(
             member.engine.give_samples(&samples);
         }
         samples.clear();
-        facts.lower = tally.lower;
-        if crew.reshuffle(facts, tally.nodes)?.is_break() {
+        facts.lower = findings.lower;
+        if crew.reshuffle(facts, findings.nodes)?.is_break() {
             return Ok(());
         }
         clock.check()?;
-        round = (tally.nodes / 8).clamp(facts.rules.easy_nodes / 2 + 1, LONGEST_ROUND);
+        round = (findings.nodes / 8).clamp(facts.rules.easy_nodes / 2 + 1, LONGEST_ROUND);
     }
 }
 

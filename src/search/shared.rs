@@ -1,5 +1,6 @@
 //! What searches on several threads have in common: memory, idle threads and a stop signal.
 
+use super::Limit;
 use std::sync::{
     Arc,
     atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed},
@@ -53,8 +54,31 @@ impl MemoryPool {
         self.used.fetch_update(Relaxed, Relaxed, grow).is_ok()
     }
 
+    /// Sets bytes aside for something that a search needs beside its tables.
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<Reservation<'_>, Limit> {
+        match bytes == 0 || self.take(bytes) {
+            true => Ok(Reservation { pool: self, bytes }),
+            false if bytes > self.limit => Err(Limit::Memory),
+            false => Err(Limit::SharedMemory),
+        }
+    }
+
     pub(super) fn give_back(&self, bytes: u64) {
         self.used.fetch_sub(bytes, Relaxed);
+    }
+}
+
+/// Bytes of a pool, which go back when it is dropped.
+pub(crate) struct Reservation<'a> {
+    pool: &'a MemoryPool,
+    bytes: u64,
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.pool.give_back(self.bytes);
+        }
     }
 }
 

@@ -6,7 +6,9 @@ use super::{inputs::levels_of, request::VerifyError};
 use crate::{
     format::{Entry, ReadError},
     input::{InputFile, Origin, Walk},
-    run::{LevelList, Manifest, Record, ReportError, ReportReader, Settings, names::path_to_name},
+    run::{
+        LevelList, Manifest, Record, ReportError, Settings, names::path_to_name, snapshot::Snapshot,
+    },
 };
 
 type Rows = Box<dyn Iterator<Item = Result<Record, ReportError>> + Send>;
@@ -20,6 +22,7 @@ pub(super) struct Pair<'a> {
 /// A run folder or a bare report, matched up with a walk.
 pub(super) struct Run<'a> {
     path: &'a Path,
+    snapshot: Snapshot,
     /// What the run was asked to do, if it has a manifest.
     pub settings: Option<Settings>,
     /// Whether the walk gives answer files the names that the run gave them.
@@ -35,11 +38,13 @@ pub(super) struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn open(path: &'a Path, walk: &'a Walk) -> Result<Self, VerifyError> {
-        let report = ReportReader::open(path)?;
+        let snapshot = Snapshot::open(path)?;
+        let report = snapshot.rows()?;
         if !report.has_column("solution") {
             return Err(VerifyError::NoSolutions(report.path().into()));
         }
-        let manifest = path.is_dir().then(|| Manifest::load(path)).transpose()?;
+        let manifest = || snapshot.manifest().cloned().map_or_else(|| Manifest::load(path), Ok);
+        let manifest = path.is_dir().then(manifest).transpose()?;
         let (mut names, mut sorted, mut last) = (HashSet::new(), true, None::<Record>);
         for row in report {
             let row = row?;
@@ -73,17 +78,32 @@ impl<'a> Run<'a> {
         let same_paths = root == walk.root
             && manifest.as_ref().is_some_and(|run| run.inputs.paths == walk.path_names());
         let settings = manifest.map(|manifest| manifest.settings);
-        Ok(Self { path, settings, same_answer_names, files, in_scope: names, sorted, same_paths })
+        Ok(Self {
+            path,
+            snapshot,
+            settings,
+            same_answer_names,
+            files,
+            in_scope: names,
+            sorted,
+            same_paths,
+        })
     }
 
     /// The folder that the `answer` column is relative to, if answer files are to be checked.
     pub fn answers(&self) -> Option<&Path> {
-        self.settings.as_ref().filter(|settings| !settings.no_answers).map(|_| self.path)
+        let has_answers = |settings: &&Settings| !settings.no_answers && !self.is_in_progress();
+        self.settings.as_ref().filter(has_answers).map(|_| self.path)
+    }
+
+    /// Whether the run was stopped or is still going. Its answer files are not final then.
+    pub fn is_in_progress(&self) -> bool {
+        self.snapshot.is_in_progress()
     }
 
     /// Rows in order. Only a report that someone has sorted otherwise is held in memory.
     fn rows(&self) -> Result<Rows, ReportError> {
-        let report = ReportReader::open(self.path)?;
+        let report = self.snapshot.rows()?;
         if self.sorted {
             return Ok(Box::new(report));
         }

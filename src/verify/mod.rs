@@ -17,7 +17,7 @@ mod inputs;
 mod mark;
 mod parallel;
 pub(crate) mod request;
-mod row;
+pub(crate) mod row;
 pub(crate) mod session;
 pub(crate) mod sheet;
 

@@ -14,10 +14,15 @@ use crate::{
     run::{ANSWERS_FOLDER, Record, Status},
 };
 
+/// The message for a level that an unfinished run has no row for.
+pub const NOT_REACHED: &str = "the run has not come to it";
+
 /// Marks a pair. With an examiner, the claims of `optimal` and `unsolvable` are proven again.
 pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examiner<'_>>) -> Mark {
     let Some((file, entry)) = &pair.level else {
-        return Mark::wrong("the report has a row too many: the level is gone, or has two");
+        return Mark::wrong(
+            "the report has a row too many: the level is gone, cannot be read, or has two",
+        );
     };
     let playable = match entry {
         Ok(entry) => entry.level.as_ref().map(|level| (entry, level)).map_err(ToString::to_string),
@@ -28,6 +33,9 @@ pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examine
             return Mark::new(Grade::Skipped, why).about("invalid, as the report says");
         }
         (Err(why), _) => return Mark::new(Grade::Invalid, why),
+        (Ok(_), None) if run.is_in_progress() => {
+            return Mark::new(Grade::Missing, NOT_REACHED);
+        }
         (Ok(_), None) => return Mark::new(Grade::Missing, "the report has no row for it"),
         (Ok((entry, level)), Some(row)) => (entry, level, row),
     };

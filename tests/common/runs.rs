@@ -64,3 +64,23 @@ pub fn hard_level() -> String {
 pub fn corridors(levels: usize) -> String {
     (0..levels).map(|index| corridor(1 + index % 9) + "\n").collect()
 }
+
+/// A level that is solved within 400,000 nodes, but whose fewest moves are beyond any test.
+pub const UNPROVEN: &str = "\
+###############
+#             #
+# $ $ $ $ $ $ #
+#             #
+# $ $  @  $ $ #
+#             #
+#.. .. . .. ..#
+#      .      #
+###############
+";
+
+/// As [`essence`], without the reports that the folder keeps of the runs before.
+pub fn own_essence(sandbox: &Sandbox, run: &str) -> (Vec<Row>, BTreeMap<String, String>) {
+    let (rows, mut files) = essence(sandbox, run);
+    files.retain(|name, _| !name.starts_with("replaced-"));
+    (rows, files)
+}

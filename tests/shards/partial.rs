@@ -14,7 +14,7 @@ fn resume_completes_a_partial_merge() {
 
     let before = tree(&sandbox, "run");
     sandbox.run("solve -o run").code(2).stderr(contains("holds an unfinished run"));
-    sandbox.run("solve -o run --resume -t 1").code(2).stderr(contains("--time-limit was 10s"));
+    sandbox.run("solve -o run --resume --proven-only").code(2).stderr(contains("was off"));
     sandbox.run("solve levels/b -o run --resume").code(2).stderr(contains("results for a.xsb"));
     assert_eq!(tree(&sandbox, "run"), before);
 

@@ -20,7 +20,7 @@ fn a_rerun_leaves_no_answer_of_the_earlier_run() {
     sandbox.write("levels/a.xsb", pack(&[DETOUR, NO_PLAYER]));
     sandbox.run("solve -o run").code(1);
     sandbox.run("solve -o fresh").code(1);
-    assert_eq!(essence(&sandbox, "run"), essence(&sandbox, "fresh"));
+    assert_eq!(own_essence(&sandbox, "run"), essence(&sandbox, "fresh"));
     assert!(!sandbox.path("run/answers/old").exists());
     sandbox.run("solve -o run --no-answers").code(1);
     assert!(!sandbox.path("run/answers").exists());

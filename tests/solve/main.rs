@@ -7,11 +7,15 @@ mod folder;
 mod inputs;
 mod judge;
 mod limits;
+mod losses;
+mod mishaps;
 mod optimize;
 mod report;
 mod resume;
 mod retry;
 #[cfg(unix)]
 mod stopping;
+mod total_time;
+mod unfinished;
 
 use common::{background::*, runs::*};

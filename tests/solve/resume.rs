@@ -17,7 +17,7 @@ fn killed() -> Sandbox {
 fn assert_resumes(sandbox: &Sandbox, options: &str, kept: &str) {
     sandbox.run(&format!("solve -o run --resume {options}")).stderr(contains(kept));
     sandbox.run(&format!("solve -o fresh {options}"));
-    assert_eq!(essence(sandbox, "run"), essence(sandbox, "fresh"));
+    assert_eq!(own_essence(sandbox, "run"), essence(sandbox, "fresh"));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_lost_journal_costs_only_time() {
 fn changed_levels_are_noticed() {
     let sandbox = killed();
     let retitled = format!("{DETOUR}Title: New\n");
-    sandbox.write("levels/a.xsb", pack(&[&retitled, ONE_PUSH, NO_PLAYER]));
+    sandbox.write("levels/a.xsb", pack(&[&retitled, ONE_PUSH, DETOUR]));
     assert_resumes(sandbox.write("levels/0.xsb", DETOUR), "", "2 levels kept");
 }
 
@@ -105,9 +105,6 @@ fn different_settings_are_refused_by_name() {
     let sandbox = killed();
     let journal = sandbox.read(JOURNAL);
     for (option, said) in [
-        ("-t 2m", "--time-limit was 10s and is now 2m"),
-        ("-t 10 --node-limit 5", "--node-limit was none and is now 5"),
-        ("--memory-limit 1G", "--memory-limit was the default and is now 1GiB"),
         ("--objective pushes", "--objective was moves and is now pushes"),
         ("--proven-only --require-push", "--proven-only was off and is now on; --require-push was"),
         ("--levels 1", "--levels was all and is now 1"),
@@ -162,4 +159,30 @@ fn the_old_run_stays_whole_and_a_second_process_is_refused() {
     after.retain(|name, _| !name.starts_with('.'));
     assert_eq!(after, before);
     assert_resumes(&sandbox, "", "1 level kept");
+}
+
+#[test]
+fn other_limits_are_taken_and_recorded() {
+    let sandbox = killed();
+    let said = contains("5 levels kept").and(contains("--time-limit 10s and 2m"));
+    sandbox
+        .run("solve -o run --resume -t 2m --node-limit 5 --memory-limit 1G")
+        .code(0)
+        .stderr(said);
+    assert_eq!(manifest(&sandbox, "run")["earlier_limits"][0]["time_limit_seconds"], 10.0);
+    let warning =
+        "rows of NEW had different limits: --time-limit 10s and 2m; --node-limit none and 5";
+    sandbox.run("solve -o fresh");
+    sandbox.run("compare fresh run").code(0).stdout(contains(warning));
+}
+
+#[test]
+fn a_level_that_a_limit_stopped_is_searched_again_only_under_a_higher_one() {
+    for (limit, wanted) in [(2, "node_limit"), (5, "node_limit"), (50_000, "optimal")] {
+        let sandbox = Sandbox::new();
+        drop(start(sandbox.write("levels/a.xsb", DETOUR), "levels - --node-limit 5", 1));
+        let kept = if limit > 5 { "Answered 1 of 1" } else { "1 level kept" };
+        sandbox.run(&format!("solve -o run --resume --node-limit {limit}")).stderr(contains(kept));
+        assert_eq!(columns(&sandbox, "run", "status"), [wanted]);
+    }
 }

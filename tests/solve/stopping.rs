@@ -58,3 +58,43 @@ fn so_does_a_failure_to_copy_standard_input() {
     sandbox.run_under("true", "solve - -o run --resume <a.xsb").code(0);
     assert_eq!(columns(&sandbox, "run", "moves"), ["1"]);
 }
+
+#[test]
+fn a_long_level_resumes_from_its_best_solution_and_bound() {
+    for which in [Signal::INT, Signal::KILL] {
+        let sandbox = Sandbox::new();
+        let mut running = start(sandbox.write("levels/a.xsb", UNPROVEN), "-t0", 1);
+        let last = || {
+            let mut journal = csv::Reader::from_path(sandbox.path(JOURNAL)).unwrap();
+            journal.deserialize::<Row>().flatten().last().unwrap()
+        };
+        while last()["status"] != "solved" {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        let child = running.0.as_mut().unwrap();
+        kill_process(Pid::from_child(child), which).unwrap();
+        child.wait().unwrap();
+
+        let saved = last();
+        sandbox.run("solve -o run --resume --node-limit 1").code(0);
+        let wanted = format!("solved {} {} 1 ", saved["moves"], saved["lower_bound"]);
+        assert_eq!(columns(&sandbox, "run", "status moves lower_bound nodes message"), [wanted]);
+        sandbox.run("verify levels --run run").code(0);
+    }
+}
+
+#[test]
+fn a_report_that_is_killed_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.xsb", ONE_PUSH).run("solve a.xsb -o run").code(0);
+    // The rows come from a pipe, on which the report waits with its output open.
+    let mut process = sandbox.process("report /dev/stdin -o pages/run.md");
+    let mut running = Running(Some(process.stdin(std::process::Stdio::piped()).spawn().unwrap()));
+    let report = sandbox.read("run/report.csv");
+    let (header, row) = report.split_once('\n').unwrap();
+    let text = format!("{header}\n{}", row.repeat(10_000));
+    let input = running.0.as_mut().unwrap().stdin.as_mut().unwrap();
+    std::io::Write::write_all(input, text.as_bytes()).unwrap();
+    drop(running);
+    assert!(sandbox.path("pages").is_dir() && files(&sandbox, "pages").is_empty());
+}

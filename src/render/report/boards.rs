@@ -1,6 +1,6 @@
 //! Finds the board of each row of a report again, and replays its solution.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use foldhash::HashMap;
 
@@ -74,12 +74,11 @@ struct OpenFile {
 }
 
 impl Boards {
-    pub fn new(run: Option<(&Path, Manifest)>, inputs: &[PathBuf]) -> Result<Self, WalkError> {
+    pub fn new(run: Option<(PathBuf, Manifest)>, inputs: &[PathBuf]) -> Result<Self, WalkError> {
         let (root, named) = match inputs {
             [] => (None, Vec::new()),
             _ => level_files(inputs).map(|(root, files)| (Some(root), files))?,
         };
-        let run = run.map(|(folder, manifest)| (folder.to_owned(), manifest));
         let (gaps, used) = Default::default();
         Ok(Self { gaps, used, run, root, named, open: None, index: None })
     }

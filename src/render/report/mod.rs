@@ -17,7 +17,7 @@ pub use boards::Gaps;
 use self::{boards::Boards, selection::Selection, summary::Summary};
 use crate::{
     input::WalkError,
-    run::{Manifest, Record, ReportError, ReportReader},
+    run::{Manifest, Record, ReportError, ReportReader, snapshot::Snapshot},
 };
 
 /// Why a run cannot be rendered.
@@ -39,6 +39,7 @@ pub enum RenderError {
 pub struct Source {
     path: PathBuf,
     manifest: Option<Manifest>,
+    snapshot: Snapshot,
     /// The report, opened early so that a bad path fails before any output.
     reader: Option<ReportReader>,
     boards: Boards,
@@ -47,10 +48,10 @@ pub struct Source {
 impl Source {
     /// Opens a run folder or a report file. `inputs`, unless empty, is where its levels are now.
     pub fn open(path: &Path, inputs: &[PathBuf]) -> Result<Self, RenderError> {
-        let run = ReportReader::run_of(path)?;
-        let reader = Some(ReportReader::open(path)?);
-        let boards = Boards::new(run.clone(), inputs)?;
-        Ok(Self { path: path.into(), manifest: run.map(|(_, manifest)| manifest), reader, boards })
+        let snapshot = Snapshot::open(path)?;
+        let (reader, manifest) = (Some(snapshot.rows()?), snapshot.manifest().cloned());
+        let boards = Boards::new(snapshot.run.clone(), inputs)?;
+        Ok(Self { path: path.into(), manifest, snapshot, reader, boards })
     }
 
     /// One self-contained page with a player. Above `most` levels, it lists a selection.
@@ -96,7 +97,7 @@ impl Source {
     }
 
     fn rows(&mut self) -> Result<ReportReader, ReportError> {
-        self.reader.take().map_or_else(|| ReportReader::open(&self.path), Ok)
+        self.reader.take().map_or_else(|| self.snapshot.rows(), Ok)
     }
 
     /// Sums up every row, and keeps those that are to be listed.

@@ -163,6 +163,11 @@ impl Summary {
                     .node_limit
                     .map(|nodes| format!("{} a level", units::counted(nodes, ("node", "nodes")))),
             );
+            parts.extend(
+                settings.total_time.map(|time| format!("{} in all", units::duration(time))),
+            );
+            let mixed = manifest.and_then(Manifest::mixed_limits);
+            parts.extend(mixed.map(|limits| format!("rows had different limits ({limits})")));
             parts.extend(settings.levels.as_ref().map(|list| format!("levels {list}")));
             parts.extend((!settings.shard.is_whole()).then(|| format!("shard {}", settings.shard)));
             parts.extend(settings.optimize.then(|| "from stored solutions".into()));
@@ -183,7 +188,9 @@ impl Summary {
 pub(super) fn unfinished(manifest: Option<&Manifest>) -> Option<String> {
     let settings = &manifest.filter(|manifest| !manifest.finished)?.settings;
     let command = if settings.optimize { "optimize" } else { "solve" };
-    Some(format!("This run is unfinished: sokobatch {command} --resume completes it."))
+    Some(format!(
+        "This run is unfinished. If it has stopped, sokobatch {command} --resume completes it."
+    ))
 }
 
 /// What a status tells.

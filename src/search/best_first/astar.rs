@@ -16,7 +16,7 @@ use crate::search::{
     haul::Haul,
     heap::Heap,
     memory::Memory,
-    meter::Meter,
+    meter::{Clock, Meter},
     pi_corral,
     states::States,
 };
@@ -73,7 +73,7 @@ impl<'a, const W: usize> Astar<'a, W> {
             states: States::new(memory)?,
             open: Vec::new(),
             assignment: Assignment::new(board),
-            packs: packing.leaves_room(board, guide, Bits::EMPTY, &mut 0),
+            packs: packing.leaves_room(board, guide, Bits::EMPTY, &mut 0, &meter.clock)?,
             packing,
             memory,
             work: 0,
@@ -126,7 +126,7 @@ impl<'a, const W: usize> Astar<'a, W> {
         meter: &Meter,
     ) -> Result<(), Limit> {
         while position.rest > 0 {
-            let Some(mut next) = self.pack_one(facts, &position) else {
+            let Some(mut next) = self.pack_one(facts, &position, &meter.clock)? else {
                 return self.branch(facts, &position);
             };
             self.queue(
@@ -155,9 +155,14 @@ impl<'a, const W: usize> Astar<'a, W> {
     }
 
     /// The position after a macro move that fills a goal, wastes nothing and leaves room.
-    fn pack_one(&mut self, facts: &Facts<W>, position: &Position<W>) -> Option<Position<W>> {
+    fn pack_one(
+        &mut self,
+        facts: &Facts<W>,
+        position: &Position<W>,
+        clock: &Clock,
+    ) -> Result<Option<Position<W>>, Limit> {
         if !self.packs {
-            return None;
+            return Ok(None);
         }
         let (board, floor, guide) = (&facts.board, &facts.board.floor, self.guide);
         let (&Position { boxes, reach, .. }, goals) = (position, board.targets(FORWARD));
@@ -166,12 +171,15 @@ impl<'a, const W: usize> Astar<'a, W> {
             |direction: usize| floor.movable(FORWARD, direction, tight[direction], boxes, reach);
         let mut candidates = movable(0) | movable(1) | movable(2) | movable(3);
         if candidates.meets(goals)
-            && self.packing.leaves_room(board, guide, boxes & goals, &mut self.work)
+            && self.packing.leaves_room(board, guide, boxes & goals, &mut self.work, clock)?
         {
             candidates -= goals;
         }
         let mut ends = Vec::new();
         for from in candidates {
+            if boxes.len() > 32 {
+                clock.check()?;
+            }
             let others = boxes - Bits::one(from);
             let sides = Haul::new(floor, FORWARD, tight, others).explore(
                 from,
@@ -188,7 +196,7 @@ impl<'a, const W: usize> Astar<'a, W> {
             for &stance in &ends {
                 let (after, player) =
                     (others | Bits::one(stance / 4), floor.ahead(stance / 4, stance % 4, 1));
-                if !self.packing.leaves_room(board, guide, after & goals, &mut self.work) {
+                if !self.packing.leaves_room(board, guide, after & goals, &mut self.work, clock)? {
                     continue;
                 }
                 let length =
@@ -200,17 +208,17 @@ impl<'a, const W: usize> Astar<'a, W> {
                 };
                 let region = floor.reach(player, after);
                 if rest == 0 || reach - after == reach & region || region.len() * 2 > reach.len() {
-                    return Some(Position {
+                    return Ok(Some(Position {
                         boxes: after,
                         reach: region,
                         pushes: position.pushes + length,
                         rest,
                         ..*position
-                    });
+                    }));
                 }
             }
         }
-        None
+        Ok(None)
     }
 
     /// Queues the single pushes of a position.

@@ -4,9 +4,11 @@ use foldhash::HashMap;
 
 use super::Guide;
 use crate::search::{
+    Limit,
     bits::Bits,
     board::{BACKWARD, Board, FORWARD},
     haul::Haul,
+    meter::Clock,
 };
 
 /// Answers are remembered up to this many bytes, then forgotten.
@@ -25,11 +27,17 @@ impl<const W: usize> Packing<W> {
         guide: &Guide<W>,
         filled: Bits<W>,
         work: &mut u64,
-    ) -> bool {
+        clock: &Clock,
+    ) -> Result<bool, Limit> {
         if self.known.len() * size_of::<(Bits<W>, bool)>() > KNOWN_BYTES {
             self.known.clear();
         }
-        *self.known.entry(filled).or_insert_with(|| unpacks(board, guide, filled, work))
+        if let Some(&known) = self.known.get(&filled) {
+            return Ok(known);
+        }
+        let leaves_room = unpacks(board, guide, filled, work, clock)?;
+        self.known.insert(filled, leaves_room);
+        Ok(leaves_room)
     }
 }
 
@@ -40,12 +48,14 @@ fn unpacks<const W: usize>(
     guide: &Guide<W>,
     kept: Bits<W>,
     work: &mut u64,
-) -> bool {
+    clock: &Clock,
+) -> Result<bool, Limit> {
     let (floor, tight) = (&board.floor, &guide.waste.tight[BACKWARD]);
     let mut packed = (board.origin[BACKWARD] - board.origin[FORWARD]) | kept;
     let sources = board.origin[FORWARD] - kept;
     let mut outside = sources;
     while packed != kept {
+        clock.check()?;
         let before = packed;
         for goal in packed - kept {
             outside = floor.flood(outside, floor.squares - packed);
@@ -60,8 +70,8 @@ fn unpacks<const W: usize>(
             }
         }
         if packed == before {
-            return false;
+            return Ok(false);
         }
     }
-    true
+    Ok(true)
 }

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Objective, Options, Solver, Verdict,
     search::{
-        best_first::Guide,
+        best_first::{Astar, Guide},
         board::{BACKWARD, Board, FORWARD},
         bound::{
             distance::{Assignment, Distances},
@@ -18,10 +18,11 @@ use crate::{
         },
         deadlock::remove_dead_squares,
         engine::Facts,
+        findings::Findings,
         layout::Layout,
         memory::{Account, IdleBlocks},
-        meter::Clock,
-        schedule::{self, Tally},
+        meter::{Clock, Meter},
+        schedule,
     },
 };
 
@@ -42,7 +43,13 @@ fn nothing_learnt_rules_out_a_position_of_a_solution() {
         remove_dead_squares(&mut board).unwrap();
         let potential = Potential::new(&board, &clock).unwrap().unwrap();
         let mut facts = Facts::new(board, potential, Objective::Moves, eager(), &account).unwrap();
-        let _ = schedule::run(&mut facts, &options, &account, clock, &mut Tally::default());
+        let _ = schedule::run(
+            &mut facts,
+            &options,
+            &account,
+            clock,
+            &mut Findings::new(&level, &options),
+        );
         patterns += facts.deadlocks.learnt();
 
         let Facts { board, deadlocks, potential, .. } = &facts;
@@ -113,4 +120,18 @@ fn the_best_first_searches_agree_with_the_wave() {
         compared += usize::from(outcomes.iter().all(|outcome| optimum(outcome).is_some()));
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn setting_up_the_best_first_search_heeds_the_clock() {
+    let (level, _) = level_with_solution(&mut Rng::with_seed(13), 11, 18);
+    let (options, mut idle) = (Options::default(), IdleBlocks::default());
+    let account = Account::new(&options.memory, &mut idle);
+    let (clock, board) =
+        (Clock::start(&options, &account), Board::<2>::new(&level, Layout::of(&level)));
+    let guide = Guide::new(&board, &account, &clock).unwrap().unwrap();
+    let facts = Facts::new(board, Potential::FLAT, Objective::Pushes, eager(), &account).unwrap();
+    options.cancel.cancel();
+    let astar = Astar::new(&facts, &guide, &account, &Meter::new(clock, 0));
+    assert_eq!(astar.err(), Some(crate::Limit::Cancelled));
 }

@@ -1,18 +1,18 @@
-//! Deals the rows of a whole run out to its shards.
+//! Divides the rows of a whole run among its shards.
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::job::Job;
+use super::job::{Job, Task};
 use crate::run::{Census, Shard};
 
 /// Sees every job of the whole run, in order, and says which are this shard's.
-pub(super) struct Dealer {
+pub(super) struct Sharding {
     shard: Shard,
     rows: u64,
     digest: Xxh3Default,
 }
 
-impl Dealer {
+impl Sharding {
     pub fn new(shard: Shard) -> Self {
         Self { shard, rows: 0, digest: Xxh3Default::new() }
     }
@@ -23,7 +23,7 @@ impl Dealer {
             return true;
         }
         // Nothing here may depend on the machine, as the wording of a failure to read does.
-        let board = job.board.as_ref().ok();
+        let board = if let Task::Solve(board) = &job.task { Some(board) } else { None };
         let fingerprint = board.map_or(0, |board| board.level.fingerprint().to_u64());
         for number in [job.number.unwrap_or(0), fingerprint] {
             self.digest.update(&number.to_le_bytes());

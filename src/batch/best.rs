@@ -1,0 +1,106 @@
+//! The best solution and the best bound of a level, wherever each comes from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Level, Objective, Solution,
+    format::parse_lurd,
+    puzzle::Grid,
+    run::{Record, Status},
+};
+
+/// A solution that has passed a replay, as a report has it. It takes one byte a step.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Lurd {
+    pub text: String,
+    pub pushes: u64,
+}
+
+impl Lurd {
+    /// The solution that moves in any spelling give, or why they are none.
+    pub fn replay(level: &Level, moves: &str) -> Result<Self, String> {
+        let directions = parse_lurd(moves).map_err(|error| error.to_string())?;
+        let mut grid = Grid::new(level);
+        // The letters take the place of the directions.
+        let letters = directions.into_iter().map(|it| grid.step(it).map(|it| it.letter() as u8));
+        let letters = letters.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+        let pushes = letters.iter().filter(|letter| letter.is_ascii_uppercase()).count() as u64;
+        let text = String::from_utf8(letters).map_err(|error| error.to_string())?;
+        grid.check_solved().map(|()| Self { text, pushes }).map_err(|error| error.to_string())
+    }
+
+    /// The moves and the pushes.
+    pub fn length(&self) -> (u64, u64) {
+        (self.text.len() as u64, self.pushes)
+    }
+
+    pub fn solution(&self, level: &Level) -> Option<Solution> {
+        crate::replay(level, self.text.chars().filter_map(crate::Direction::from_lurd)).ok()
+    }
+}
+
+impl From<&Solution> for Lurd {
+    fn from(solution: &Solution) -> Self {
+        Self { text: solution.to_lurd(), pushes: solution.pushes() as u64 }
+    }
+}
+
+/// What is known of a level. It only ever gets better.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Best {
+    pub solution: Option<Lurd>,
+    /// In the objective's first measure.
+    pub bound: Option<u64>,
+}
+
+impl Best {
+    pub fn length(&self) -> Option<(u64, u64)> {
+        self.solution.as_ref().map(Lurd::length)
+    }
+
+    pub fn cost(&self, objective: Objective) -> Option<(u64, u64)> {
+        self.length().map(|(moves, pushes)| objective.cost(moves, pushes))
+    }
+
+    /// Takes a solution if it is better for the objective, or as good and shorter.
+    pub fn offer_solution(&mut self, solution: Lurd, objective: Objective) {
+        let rank = |(moves, pushes)| (objective.cost(moves, pushes), (moves, pushes));
+        if self.length().is_none_or(|length| rank(solution.length()) < rank(length)) {
+            self.solution = Some(solution);
+            let bound = self.bound.take();
+            self.offer_bound(bound, objective);
+        }
+    }
+
+    /// Takes a bound if it is higher. One that the solution beats comes from a false report.
+    pub fn offer_bound(&mut self, bound: Option<u64>, objective: Objective) {
+        let most = self.cost(objective).map_or(u64::MAX, |cost| cost.0);
+        self.bound = self.bound.max(bound.filter(|&bound| bound <= most));
+    }
+
+    pub fn merge(&mut self, other: Self, objective: Objective) {
+        other.solution.into_iter().for_each(|solution| self.offer_solution(solution, objective));
+        self.offer_bound(other.bound, objective);
+    }
+
+    /// Whether the bound shows the solution to be best.
+    pub fn is_proven(&self, objective: Objective) -> bool {
+        matches!(objective, Objective::Moves | Objective::Pushes)
+            && self.cost(objective).is_some_and(|cost| Some(cost.0) == self.bound)
+    }
+
+    /// Fills in a row. Its status stays if it is a proof or a fault, or if there is no solution.
+    pub fn write_into(self, record: &mut Record) {
+        if matches!(record.status, Status::Unsolvable | Status::Error) {
+            return;
+        }
+        if self.is_proven(record.objective.unwrap_or_default()) {
+            record.status = Status::Optimal;
+        } else if self.solution.is_some() && record.status != Status::Optimal {
+            record.status = Status::Solved;
+        }
+        (record.moves, record.pushes) = self.length().unzip();
+        record.lower_bound = self.bound;
+        record.solution = self.solution.map(|solution| solution.text).unwrap_or_default();
+    }
+}

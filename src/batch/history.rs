@@ -1,0 +1,89 @@
+//! The rows from before: those of the run's earlier sittings, and those of the run that it retries.
+
+use std::{cmp::Reverse, ops::RangeInclusive, sync::Mutex};
+
+use serde::{Deserialize, Serialize};
+
+use super::lock;
+use crate::run::{
+    Record,
+    journal::{Recall, is_same_board},
+};
+
+/// Where a row comes from.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Provenance {
+    Fresh,
+    EarlierSitting,
+    RetriedRun,
+}
+
+pub(super) struct History {
+    sittings: Option<Mutex<Recall>>,
+    retried: Option<Mutex<Recall>>,
+    /// Whether the retried run has no rows of other shards.
+    retried_is_own: bool,
+}
+
+impl History {
+    pub fn new(sittings: Option<Recall>, retried: Option<Recall>, retried_is_own: bool) -> Self {
+        Self {
+            sittings: sittings.map(Mutex::new),
+            retried: retried.map(Mutex::new),
+            retried_is_own,
+        }
+    }
+
+    /// The latest row of an earlier sitting for the same board at the same place as `wanted`.
+    pub fn resumed(&self, wanted: &Record) -> Option<Record> {
+        rows_for(self.sittings.as_ref(), wanted).into_iter().next()
+    }
+
+    /// The rows of the retried run for the same board at the same place, the latest first.
+    pub fn retried(&self, wanted: &Record) -> Vec<Record> {
+        rows_for(self.retried.as_ref(), wanted)
+    }
+
+    /// Those of some `levels` of a file that have a result, in order. Of a retried run with other
+    /// shards' rows, only the shard that `has_the_fault` takes any.
+    pub fn levels(&self, file: &str, levels: RangeInclusive<u64>, has_the_fault: bool) -> Vec<u64> {
+        let retried = self.retried.as_ref().filter(|_| self.retried_is_own || has_the_fault);
+        let mut found = Vec::new();
+        for rows in self.sittings.iter().chain(retried) {
+            found.extend(lock(rows).levels(file, levels.clone()));
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// The best result for the board that a level was last seen to have.
+    pub fn last_result(&self, file: &str, level: u64) -> Option<(Record, Provenance)> {
+        let mut rows = Vec::new();
+        for (recall, provenance) in
+            [(&self.sittings, Provenance::EarlierSitting), (&self.retried, Provenance::RetriedRun)]
+        {
+            let found = recall.iter().flat_map(|recall| lock(recall).rows_at(file, level));
+            rows.extend(found.filter(Record::is_well_formed).map(|row| (row, provenance)));
+        }
+        let latest = rows.first()?.0.clone();
+        rows.retain(|(row, _)| is_same_board(row, &latest));
+        let objective = latest.objective.unwrap_or_default();
+        let bound = rows.iter().filter_map(|(row, _)| row.bound_for(objective)).max();
+        let (mut best, provenance) = rows.into_iter().min_by_key(|(row, _)| {
+            let cost = row.length().map(|(moves, pushes)| objective.cost(moves, pushes));
+            (Reverse(row.status.is_answered()), cost, Reverse(row.status.is_proof()))
+        })?;
+        if best.objective == latest.objective && !best.status.is_proof() {
+            best.lower_bound = bound;
+        }
+        Some((best, provenance))
+    }
+}
+
+fn rows_for(recall: Option<&Mutex<Recall>>, wanted: &Record) -> Vec<Record> {
+    let (file, level) = wanted.order();
+    let mut rows = recall.map(|recall| lock(recall).rows_at(file, level)).unwrap_or_default();
+    rows.retain(|row| is_same_board(row, wanted));
+    rows
+}
