@@ -125,7 +125,7 @@ pub(super) fn sweep(
 fn listed(report: &Path, cancel: &Cancel) -> Result<Vec<u64>, FolderError> {
     let mut hashes = Vec::new();
     if report.exists() {
-        let mut rows = ReportReader::open(report)?;
+        let mut rows = ReportReader::open(report)?.without_solutions();
         let mut record = Record::new(String::new(), None, Status::Error);
         while rows.read_into(&mut record)? {
             unless_cancelled(cancel)?;

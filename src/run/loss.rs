@@ -97,6 +97,11 @@ impl Finding {
     }
 }
 
+/// A row that has found something out, with its finding. Its steps, which may be millions, go.
+fn without_solution(row: Record) -> Option<(Record, Finding)> {
+    Finding::of(&row).map(|finding| (Record { solution: String::new(), ..row }, finding))
+}
+
 /// Holds `old` rows against the report at `new`. A board that has moved to another place has lost
 /// nothing. Stops at `enough` levels.
 pub(super) fn measure(
@@ -105,14 +110,17 @@ pub(super) fn measure(
     enough: u64,
     cancel: &Cancel,
 ) -> Result<Loss, FolderError> {
+    let mut old = old.filter_map(without_solution).peekable();
     let (mut loss, mut sought_rows) = (Loss::default(), 0);
+    if old.peek().is_none() {
+        return Ok(loss);
+    }
     let mut sought = HashMap::<Fingerprint, Vec<(Finding, Kind)>>::default();
     let (mut rows, mut now) =
-        (ReportReader::open(new)?, Record::new(String::new(), None, Status::Error));
+        (ReportReader::open(new)?.without_solutions(), Record::new(String::new(), None, Status::Error));
     let mut more = rows.read_into(&mut now)?;
-    for before in old {
+    for (before, finding) in old {
         unless_cancelled(cancel)?;
-        let Some(finding) = Finding::of(&before) else { continue };
         while more && now.order() < before.order() {
             more = rows.read_into(&mut now)?;
         }
@@ -136,7 +144,7 @@ pub(super) fn measure(
         }
     }
 
-    let mut rows = ReportReader::open(new)?;
+    rows = ReportReader::open(new)?.without_solutions();
     while !sought.is_empty() && rows.read_into(&mut now)? {
         unless_cancelled(cancel)?;
         if let Some(findings) = now.fingerprint.and_then(|board| sought.get_mut(&board)) {

@@ -79,6 +79,7 @@ pub struct ReportReader<R = File> {
     row: ByteRecord,
     header: Header,
     numbers: Numbers,
+    skips_solutions: bool,
 }
 
 /// The size of each read, and how far into a file the header may be.
@@ -154,7 +155,12 @@ impl<R: Read> ReportReader<R> {
             .buffer_capacity(CHUNK)
             .from_reader(Cursor::new(start).chain(source));
         let numbers = Numbers::new(header.separator);
-        Ok(Self { path, rows, row: ByteRecord::new(), header, numbers })
+        Ok(Self { path, rows, row: ByteRecord::new(), header, numbers, skips_solutions: false })
+    }
+
+    /// Leaves the solution of each row empty, which saves memory.
+    pub(crate) fn without_solutions(self) -> Self {
+        Self { skips_solutions: true, ..self }
     }
 
     /// The file being read.
@@ -188,7 +194,7 @@ impl<R: Read> ReportReader<R> {
                     return Err(ReportError::Io { path: self.path.clone(), cause: error.into() });
                 }
             }
-            let cells = Cells { row: &self.row, header: &self.header };
+            let cells = Cells { row: &self.row, header: &self.header, skips_solution: self.skips_solutions };
             match cells.fill(record, &mut self.numbers) {
                 Ok(()) => return Ok(true),
                 Err(_) if cells.is_filler() => {}
@@ -214,6 +220,7 @@ impl<R: Read> Iterator for ReportReader<R> {
 struct Cells<'a> {
     row: &'a ByteRecord,
     header: &'a Header,
+    skips_solution: bool,
 }
 
 impl Cells<'_> {
@@ -269,7 +276,8 @@ impl Cells<'_> {
             (Column::Solution, &mut record.solution),
             (Column::Message, &mut record.message),
         ] {
-            let cell = self.get(column);
+            let is_skipped = self.skips_solution && column == Column::Solution;
+            let cell = if is_skipped { &[] } else { self.get(column) };
             let cell = if self.header.is_padded { cell.trim_ascii() } else { cell };
             text.clear();
             text.push_str(unguard_formula(&text_of(cell)));
