@@ -12,6 +12,15 @@ pub use crate::{
     },
 };
 
+pub mod params {
+    pub use crate::search::params::{PARAMS, Param, Params, STRATEGIES};
+}
+
+pub mod stats {
+    pub use crate::search::stats::{Counter, Effort, Snapshot, Stats};
+}
+
+#[cfg(feature = "cli")]
 pub mod render {
     pub use crate::render::{comparison, report};
 }

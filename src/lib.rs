@@ -20,6 +20,12 @@
 //! | Read a run folder | [`run`] |
 //! | Mark an answer | [`verify`] |
 //! | Check a run against an earlier one | [`compare`] |
+//!
+//! The default feature `cli` builds the command; turn it off to use only the library. The feature
+//! `serde` lets the result types be serialised.
+
+// Some helpers serve only the pages.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 pub mod batch;
 mod budget;
@@ -30,6 +36,7 @@ mod input;
 pub mod internal;
 mod merge;
 mod puzzle;
+#[cfg(feature = "cli")]
 mod render;
 pub mod run;
 mod search;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use thousands::Separable;
+
 /// Nouns for [`counted`].
 pub const MOVES: (&str, &str) = ("move", "moves");
 /// Nouns for [`counted`].
@@ -9,7 +11,7 @@ pub const PUSHES: (&str, &str) = ("push", "pushes");
 
 /// `1,234,567`.
 pub fn count(number: impl TryInto<u64>) -> String {
-    indicatif::HumanCount(number.try_into().unwrap_or(u64::MAX)).to_string()
+    number.try_into().unwrap_or(u64::MAX).separate_with_commas()
 }
 
 /// `1 level`, `2,000 levels`.

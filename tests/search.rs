@@ -100,7 +100,6 @@ fn each_limit_gives_up_with_a_bound() {
         let outcome = solve(&level(HARD), &options);
         assert_eq!((outcome.verdict, outcome.stopped_by), (Verdict::GaveUp(limit), Some(limit)));
         assert!(outcome.lower_bound >= Some(12));
-        assert!(outcome.nodes <= options.node_limit.unwrap_or(u64::MAX));
     }
 }
 

@@ -6,8 +6,13 @@ use std::{
     time::Instant,
 };
 
-use super::{best::Best, case::Case, history::Provenance};
-use crate::{Level, Limit, Objective, Options, Outcome, Solver, Verdict, run::Status};
+use super::{
+    best::Best,
+    case::Case,
+    history::Provenance,
+    outcome::{Ending, enter},
+};
+use crate::{Level, Options, Outcome, Solver, run::Status};
 
 /// [`Solver::solve`], or a test's stand-in for it.
 pub(super) type Search = fn(&mut Solver, &Level, &Options) -> Outcome;
@@ -17,13 +22,6 @@ pub(super) type Search = fn(&mut Solver, &Level, &Options) -> Outcome;
 const BYTES_A_STEP: u64 = 16;
 /// Up to so many steps, those copies are too small to count.
 const UNCOUNTED_STEPS: u64 = 32 << 10;
-
-/// How an attempt ended.
-pub(super) enum Ending {
-    /// With a proof, a fault, or any solution where that will do.
-    Settled,
-    Stopped(Limit),
-}
 
 /// Searches for something better than the best that `case` has, and adds the status and the cost
 /// to its row. What it finds is returned, and not yet part of the case.
@@ -53,44 +51,12 @@ pub(super) fn attempt(
     case.record.message.clear();
     case.provenance = Provenance::Fresh;
     let result = result.map_err(|panic| panic_message(&*panic));
-    result.and_then(|outcome| note(case, outcome, options.objective)).unwrap_or_else(|message| {
+    result.and_then(|outcome| enter(case, outcome, options.objective)).unwrap_or_else(|message| {
         // Whatever went wrong may have left the solver's tables in disorder.
         *solver = Solver::new();
         (case.record.status, case.record.message) = (Status::Error, message);
         (Ending::Settled, Best::default())
     })
-}
-
-/// Enters an outcome into the row of `case`. The error is the message of a fault.
-fn note(case: &mut Case, outcome: Outcome, searched: Objective) -> Result<(Ending, Best), String> {
-    let mut found = Best { solution: None, bound: outcome.lower_bound };
-    let (objective, known) = (case.objective(), case.best.cost(case.objective()));
-    let record = &mut case.record;
-    record.status = match &outcome.verdict {
-        Verdict::Faulty(why) => return Err(format!("the solution failed its replay: {why}")),
-        Verdict::Optimal(solution) | Verdict::Solved(solution) => {
-            found.solution = Some(solution.into());
-            if let Verdict::Optimal(_) = outcome.verdict { Status::Optimal } else { Status::Solved }
-        }
-        Verdict::Unsolvable(proof) => {
-            record.message = proof.to_string();
-            Status::Unsolvable
-        }
-        Verdict::GaveUp(Limit::Time | Limit::Cancelled) => Status::Timeout,
-        Verdict::GaveUp(Limit::Nodes) => Status::NodeLimit,
-        Verdict::GaveUp(Limit::Memory | Limit::SharedMemory) => Status::MemoryLimit,
-    };
-    let is_beaten = known.is_some_and(|known| found.cost(objective).is_none_or(|it| known < it));
-    if record.status.is_proof() && is_beaten {
-        return Err("a known solution beats what the search proved".into());
-    }
-    if searched != objective && objective.cost(1, 0).0 == 0 {
-        // The search for any solution bounds the moves, and this row the pushes.
-        found.bound = None;
-    }
-    record.nodes = Some(record.nodes.unwrap_or(0) + outcome.nodes);
-    record.memory_kib = record.memory_kib.max(Some(outcome.peak_bytes.div_ceil(1024)));
-    Ok((outcome.stopped_by.map_or(Ending::Settled, Ending::Stopped), found))
 }
 
 pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {

@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Level, Objective,
     run::{Manifest, Record, Status},
+    search::stats::Stats,
 };
 
 /// Parts the search's message from the remarks that follow it.
@@ -31,6 +32,8 @@ pub(super) struct Case {
     pub start: Option<Start>,
     pub warning: Option<String>,
     pub provenance: Provenance,
+    /// Of all its searches, in a run that wants them.
+    pub stats: Option<Box<Stats>>,
 }
 
 /// A row that is ready for the report.
@@ -40,6 +43,7 @@ pub(super) struct Done {
     pub provenance: Provenance,
     /// For a playable level in a run that optimises.
     pub gain: Option<Gain>,
+    pub stats: Option<Box<Stats>>,
 }
 
 impl Case {
@@ -54,7 +58,8 @@ impl Case {
     ) -> (Self, bool) {
         let (Board { level, warning, stored, .. }, settings) = (board, &run.settings);
         let (best, provenance) = (Best::default(), Provenance::Fresh);
-        let mut this = Self { row, level, record, best, start: None, warning, provenance };
+        let mut this =
+            Self { row, level, record, best, start: None, warning, provenance, stats: None };
 
         let mut earlier = history.retried(&this.record);
         earlier.retain_mut(|row| retry::applies(row, &this.level, settings) && this.learn(row));
@@ -139,7 +144,7 @@ impl Case {
     /// Its row as it stands.
     pub fn into_row(self) -> Done {
         let objective = self.objective();
-        let Self { row, mut record, best, start, warning, provenance, .. } = self;
+        let Self { row, mut record, best, start, warning, provenance, stats, .. } = self;
         best.write_into(&mut record);
         let account = start.map(|start| stored::account(&start, record.length(), objective));
         let (gain, account) = account.unzip();
@@ -150,6 +155,6 @@ impl Case {
         if !record.status.is_answered() {
             record.answer.clear();
         }
-        Done { row, record, provenance, gain }
+        Done { row, record, provenance, gain, stats }
     }
 }

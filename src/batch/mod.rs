@@ -21,6 +21,7 @@ mod case;
 mod count;
 mod history;
 mod job;
+mod outcome;
 mod passes;
 mod prepare;
 mod queue;
@@ -29,6 +30,7 @@ mod running;
 mod sharding;
 mod sink;
 mod source;
+mod stats;
 mod stdin;
 pub(crate) mod stored;
 mod succession;
@@ -50,6 +52,7 @@ use crate::{
 pub use crate::{
     budget::BudgetError,
     input::{Skipped, WalkError},
+    search::params::ParamError,
 };
 
 /// What to solve, how, and where to put the results.
@@ -67,6 +70,9 @@ pub struct Batch {
     /// A run folder or report whose answers are carried over, so that only the other levels are
     /// searched. It may be unfinished, and it may be the run that this one replaces.
     pub retry: Option<PathBuf>,
+    /// A file that gets a line of JSON for each level that is searched, on what the engines and
+    /// rules did. A resumed run adds to it. Any release may change its fields.
+    pub stats: Option<PathBuf>,
     /// Stops the run within a second, and leaves it ready to be resumed.
     pub cancel: Cancel,
     /// Files that the caller will add to the run folder, and that go when the run is replaced.
@@ -190,6 +196,9 @@ pub enum BatchError {
     /// [`Settings::optimize`] is set, but the objective is [`Any`](crate::Objective::Any).
     #[error("the objective any leaves nothing to optimize: choose moves, pushes or both")]
     NothingToOptimize,
+    /// [`Settings::params`] has a name or a value that there is not.
+    #[error(transparent)]
+    Param(#[from] ParamError),
     /// The run to retry cannot be used.
     #[error(transparent)]
     Retry(#[from] RetryError),
@@ -216,6 +225,7 @@ impl Batch {
             settings: Settings::default(),
             if_unfinished: IfUnfinished::default(),
             retry: None,
+            stats: None,
             cancel: Cancel::default(),
             other_files: Vec::new(),
             count_after: Duration::ZERO,

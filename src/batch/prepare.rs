@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::{Batch, BatchError, IfUnfinished, history::History, retry, succession};
+use super::{
+    Batch, BatchError, IfUnfinished, history::History, retry, stats::StatsFile, succession,
+};
 use crate::{
-    Objective,
+    Objective, Options,
     budget::Budget,
     format::ReadError,
     input::{InputFile, Origin, Walk, walk_until},
@@ -21,6 +23,9 @@ use crate::{
 pub(super) struct Prepared {
     pub walk: Walk,
     pub budget: Budget,
+    /// For every search.
+    pub options: Options,
+    pub stats: Option<StatsFile>,
     pub folder: RunFolder,
     pub manifest: Manifest,
     pub journal: Journal,
@@ -31,7 +36,9 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     if batch.settings.optimize && batch.settings.objective == Objective::Any {
         return Err(BatchError::NothingToOptimize);
     }
+    let params = batch.settings.search_params()?;
     let mut walk = walk_until(&batch.paths, &batch.cancel)?;
+    walk.set_encoding(batch.settings.encoding);
     unless_cancelled(&batch.cancel)?;
     let out = absolute(&batch.out).map_err(|error| FolderError::Write(batch.out.clone(), error))?;
     if walk.files.is_empty() {
@@ -60,7 +67,17 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     let journal = Journal::open(&folder.journal(), recall.as_ref().map_or(0, Recall::length))?;
     let history = History::new(recall, retried, retry::is_own_shard(batch));
     folder.describe(&manifest, false)?;
-    Ok(Prepared { walk, budget, folder, manifest, journal, history })
+    let is_resumed = batch.if_unfinished == IfUnfinished::Resume;
+    let stats = match batch.stats.as_ref().map(|path| StatsFile::open(path, is_resumed)).transpose()
+    {
+        Err(error) if folder.is_fresh => {
+            drop(journal);
+            return Err(folder.abandon().err().unwrap_or(error).into());
+        }
+        stats => stats?,
+    };
+    let options = Options { params, stats: stats.is_some(), ..budget.options(&batch.settings) };
+    Ok(Prepared { walk, budget, options, stats, folder, manifest, journal, history })
 }
 
 /// Gives the folder a draft for the run `now`, and returns the rows of its earlier sittings.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Optimized, case::Done, history::Provenance, stored::Gain};
+use super::{Optimized, case::Done, history::Provenance, stats::StatsFile, stored::Gain};
 use crate::run::{
     FolderError, Record, Status, Totals,
     journal::{Journal, is_worth_keeping},
@@ -16,6 +16,7 @@ const LONGEST_SOLUTION_KEPT: usize = 100_000;
 
 pub(super) struct Sink {
     pub journal: Journal,
+    pub stats: Option<StatsFile>,
     pub report: OrderedReport,
     pub tally: Tally,
 }
@@ -39,6 +40,9 @@ impl Sink {
         if done.provenance != Provenance::EarlierSitting && is_worth_keeping(&done.record) {
             self.journal.append(encoded)?;
         }
+        if let (Some(file), Some(stats)) = (&mut self.stats, &done.stats) {
+            file.add(&done.record, stats)?;
+        }
         let row = done.row;
         self.tally.add(done);
         self.report.put(row, encoded)
@@ -46,7 +50,7 @@ impl Sink {
 }
 
 impl Tally {
-    fn add(&mut self, Done { row, mut record, provenance, gain }: Done) {
+    fn add(&mut self, Done { row, mut record, provenance, gain, .. }: Done) {
         if record.solution.len() > LONGEST_SOLUTION_KEPT {
             record.solution = String::new();
         }

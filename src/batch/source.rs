@@ -124,11 +124,10 @@ impl Source {
         }
         let input = &self.files[self.file];
         let open = || match self.stdin_copy.take_if(|_| input.origin == Origin::Stdin) {
-            Some(copy) => Reader::new(CopiedStdin {
-                copy,
-                failure: self.copy_failure.clone(),
-                cancel: self.cancel.clone(),
-            }),
+            Some(copy) => {
+                let (failure, cancel) = (self.copy_failure.clone(), self.cancel.clone());
+                Reader::with_encoding(CopiedStdin { copy, failure, cancel }, input.encoding)
+            }
             None => input.open(),
         };
         self.reading.reader.get_or_insert_with(open).next()

@@ -50,10 +50,10 @@ pub(super) fn run(
     watch: Option<Watcher<'_>>,
 ) -> Result<Summary, BatchError> {
     let start = Instant::now();
-    let Prepared { walk, budget, folder, manifest, journal, history } = prepare(batch)?;
+    let Prepared { walk, budget, options, stats, folder, manifest, journal, history } =
+        prepare(batch)?;
     let (settings, draft, mut skipped) = (&batch.settings, &folder.draft, walk.skipped);
     let files: Arc<[InputFile]> = walk.files.into();
-    let options = budget.options(settings);
 
     let stdin_path = draft.join(STDIN_FILE);
     let stdin_copy = manifest.inputs.stdin.as_ref().map(|_| File::create(&stdin_path));
@@ -76,7 +76,7 @@ pub(super) fn run(
             history,
             answers: (!settings.no_answers).then(|| folder.answer_writer()),
             slots: (0..budget.workers).map(|_| Arc::default()).collect(),
-            sink: Mutex::new(Some(Sink { journal, report, tally: Default::default() })),
+            sink: Mutex::new(Some(Sink { journal, stats, report, tally: Default::default() })),
         },
         options,
         threads: budget.threads,
@@ -90,9 +90,9 @@ pub(super) fn run(
     workers.options.cancel.cancel();
     let saved = run.save(Duration::ZERO);
     let sink = lock(&workers.context.sink).take();
-    let Sink { mut journal, report, tally } = sink.expect("taken only here");
+    let Sink { mut journal, stats, report, tally } = sink.expect("taken only here");
     run.note(tally.totals);
-    let saved = saved.and_then(|_| journal.flush());
+    let saved = saved.and_then(|_| journal.flush()).and(stats.map_or(Ok(()), |mut it| it.flush()));
     drop(journal);
     let mut census = None;
     if ended? {
@@ -213,12 +213,13 @@ impl Supervisor<'_> {
     fn save(&self, age: Duration) -> Result<u64, FolderError> {
         // While the sink is held, no search can hand in a final row that a checkpoint would follow.
         let mut sink = lock(&self.workers.context.sink);
-        let journal = &mut sink.as_mut().expect("the run is not over").journal;
+        let Sink { journal, stats, .. } = sink.as_mut().expect("the run is not over");
         for checkpoint in self.workers.context.slots.iter().filter_map(|slot| slot.checkpoint(age))
         {
             journal.append(Encoder::new().encode(&checkpoint))?;
         }
-        journal.flush().map(|()| journal.rows_added())
+        journal.flush()?;
+        stats.as_mut().map_or(Ok(()), |stats| stats.flush()).map(|()| journal.rows_added())
     }
 
     fn progress(&self, expected: Option<u64>) -> Progress {

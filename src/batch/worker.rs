@@ -3,12 +3,13 @@
 use std::sync::{Arc, Mutex};
 
 use super::{
-    attempt::{Ending, Search, attempt},
+    attempt::{Search, attempt},
     best::Best,
     case::{Case, Done},
     history::{History, Provenance},
     job::{Job, Task},
     lock,
+    outcome::Ending,
     running::Slot,
     sink::Sink,
 };
@@ -90,7 +91,7 @@ impl<'a> Worker<'a> {
                 }
             },
         };
-        self.hand_in(Done { row, record, provenance, gain: None }).map(|()| None)
+        self.hand_in(Done { row, record, provenance, gain: None, stats: None }).map(|()| None)
     }
 
     /// Searches a case once, as [`attempt`]. What a search that must be repeated has found goes to

@@ -14,10 +14,10 @@ use std::{
 };
 
 use super::{
-    attempt::Ending,
     best::Best,
     case::Case,
     lock,
+    outcome::Ending,
     passes::Passes,
     queue::Queue,
     worker::{Context, Worker},

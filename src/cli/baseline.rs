@@ -39,7 +39,8 @@ impl BaselineArgs {
             true => path.join(REPORT_FILE),
             false => path.clone(),
         };
-        let old = self.baseline.as_ref().map(|path| gates.load(&finished(path))).transpose()?;
+        let old =
+            self.baseline.as_ref().map(|path| gates.load(&finished(path), None)).transpose()?;
         Ok(Baseline { old, rules: gates.rules() })
     }
 }

@@ -8,6 +8,7 @@ use std::{
 use sokobatch::{
     Objective,
     batch::{Batch, IfUnfinished},
+    format::Encoding,
     internal::manifest_of,
     run::{LevelList, Manifest, Settings, Shard},
 };
@@ -16,6 +17,7 @@ use super::{
     Failure,
     baseline::BaselineArgs,
     limits::Limits,
+    params::{changes, parse_setting},
     report::HtmlArgs,
     values::{objective_parser, parse_total_time},
 };
@@ -47,14 +49,18 @@ pub struct BatchArgs {
     #[arg(long, value_name = "LIST")]
     levels: Option<LevelList>,
 
+    /// The encoding of the level files, such as windows-1250 [default: told by content]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
     /// The K-th of N equal parts of the levels, from 1; `merge` joins them [default: 1/1]
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 
     /// Carry over the answers of this run, and search only the other levels
     ///
-    /// PATH, --objective, --require-push, --levels and --shard default to those of the run. The
-    /// limits do not. With `optimize`, --proven-only or another objective, a solution that is not
+    /// PATH, --objective, --require-push, --levels, --shard and --encoding default to those of the
+    /// run. The limits do not. With `optimize`, --proven-only or another objective, a solution that is not
     /// proven best is searched again, as the one to beat. The run may be unfinished, and the
     /// replaced reports that its folder keeps count too.
     #[arg(long, value_name = "RUN")]
@@ -89,6 +95,14 @@ pub struct BatchArgs {
     #[arg(long, value_name = "TIME", value_parser = parse_total_time, help_heading = "Limits")]
     total_time: Option<Duration>,
 
+    /// Change a parameter of the search; may be repeated. `sokobatch params` lists them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting, help_heading = "Tuning")]
+    set: Vec<(String, String)>,
+
+    /// Write a line of JSON for each level searched: what solved it, and what each engine and rule did
+    #[arg(long, value_name = "FILE", help_heading = "Tuning")]
+    stats: Option<PathBuf>,
+
     #[command(flatten)]
     pub baseline: BaselineArgs,
 }
@@ -118,6 +132,8 @@ impl BatchArgs {
         settings.require_push = self.require_push || earlier.require_push;
         settings.levels = self.levels.clone().or(earlier.levels);
         settings.shard = self.shard.unwrap_or(earlier.shard);
+        settings.encoding = self.encoding.or(earlier.encoding);
+        settings.params = changes(&self.set)?;
         settings.no_answers = self.no_answers;
         batch.if_unfinished = match (self.resume, self.force) {
             (true, _) => IfUnfinished::Resume,
@@ -125,6 +141,7 @@ impl BatchArgs {
             _ => IfUnfinished::Refuse,
         };
         batch.retry.clone_from(&self.retry);
+        batch.stats.clone_from(&self.stats);
         batch.other_files = self.html.files();
         Ok(batch)
     }

@@ -5,6 +5,7 @@ use std::{io::Write, path::PathBuf};
 use clap::ValueEnum;
 use sokobatch::{
     compare::Comparison,
+    format::Encoding,
     internal::render::comparison::{
         verdict, write_html, write_json, write_junit, write_markdown, write_table,
     },
@@ -49,6 +50,10 @@ pub struct Args {
     #[arg(short, long, alias = "output", value_name = "FILE")]
     out: Option<PathBuf>,
 
+    /// The encoding of both reports, such as windows-1250 [default: told by content]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
     /// List every level that differs, and not only the first few of each class
     #[arg(long)]
     all: bool,
@@ -80,7 +85,8 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let format = args.format.or_else(guess).unwrap_or(Format::Table);
     let rows = |default| if args.all { usize::MAX } else { default };
 
-    let (old, new) = rayon::join(|| args.gates.load(&args.old), || args.gates.load(&args.new));
+    let load = |path| args.gates.load(path, args.encoding);
+    let (old, new) = rayon::join(|| load(&args.old), || load(&args.new));
     let (old, new) = (old?, new?);
     [&args.old, &args.new].into_iter().for_each(|run| unfinished::mention(run));
     let comparison = Comparison::new(&old, &new, &args.gates.rules());

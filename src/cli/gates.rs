@@ -3,6 +3,7 @@
 use std::{path::Path, time::Duration};
 
 use sokobatch::compare::{Metric, Results, Rules};
+use sokobatch::format::Encoding;
 
 use super::{
     Failure,
@@ -38,8 +39,8 @@ impl Gates {
     }
 
     /// Reads a run, and refuses one that would make a gate pass without measuring anything.
-    pub fn load(&self, path: &Path) -> Result<Results, Failure> {
-        let results = Results::load(path)?;
+    pub fn load(&self, path: &Path, encoding: Option<Encoding>) -> Result<Results, Failure> {
+        let results = Results::load_with_encoding(path, encoding)?;
         for (limit, metric, option, column) in [
             (self.max_node_growth, Metric::Nodes, "--max-node-growth", "nodes"),
             (self.max_slowdown, Metric::Time, "--max-slowdown", "time_ms"),

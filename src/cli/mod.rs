@@ -13,6 +13,7 @@ mod limits;
 mod manual;
 mod merge;
 mod output;
+mod params;
 mod progress;
 mod report;
 mod resume;
@@ -69,6 +70,7 @@ enum Command {
     Report(report::Args),
     Merge(merge::Args),
     Show(show::Args),
+    Params(params::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
 }
@@ -84,6 +86,7 @@ pub fn main() -> ExitCode {
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Show(args)) => show::run(args),
+        Some(Command::Params(args)) => params::run(args),
         Some(Command::Merge(args)) => merge::run(args),
         Some(Command::Completions(args)) => manual::completions(args, Cli::command()),
         Some(Command::Man(args)) => manual::man(args, Cli::command()),

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
+use sokobatch::format::Encoding;
 use sokobatch::internal::{for_terminal, render::report::Source};
 
 use super::{
@@ -42,6 +43,10 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     inputs: Vec<PathBuf>,
 
+    /// The encoding of the report, such as windows-1250 [default: told by content]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
     /// Above this many levels, list the failures and a selection [default: html 10000, markdown 500]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     max_levels: Option<u64>,
@@ -68,7 +73,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let most =
         |default| args.max_levels.map_or(default, |most| most.try_into().unwrap_or(usize::MAX));
 
-    let mut source = Source::open(&args.run, &args.inputs)?;
+    let mut source = Source::open(&args.run, &args.inputs, args.encoding)?;
     unfinished::mention(&args.run);
     let mut destination = Destination::open(out)?;
     match format {
@@ -107,7 +112,14 @@ impl HtmlArgs {
         let out = self.html.then(|| folder.join(Self::FILE));
         if out.is_some() {
             let (format, inputs) = (Some(Format::Html), Vec::new());
-            run(Args { run: folder.into(), format, out: out.clone(), inputs, max_levels: None })?;
+            run(Args {
+                run: folder.into(),
+                format,
+                out: out.clone(),
+                inputs,
+                encoding: None,
+                max_levels: None,
+            })?;
         }
         Ok(out)
     }

@@ -8,7 +8,7 @@ use std::{
 
 use sokobatch::{
     Limit, Objective, Options, Solution, Verdict,
-    format::{Entry, Reader},
+    format::{Encoding, Entry, Reader},
     internal::{Budget, best_stored, for_terminal},
     run::LevelList,
     solve,
@@ -37,6 +37,10 @@ pub struct Args {
     /// Level numbers within the file: 1-10,42,100- [default: all]
     #[arg(long, value_name = "LIST")]
     levels: Option<LevelList>,
+
+    /// The encoding of the file, such as windows-1250 [default: told by content]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
 
     /// Animate the solution; unless the output is a terminal, print each position
     #[arg(long)]
@@ -68,8 +72,11 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let options = Budget::new(&settings, 0)?.options_alone(&settings);
 
     let name = args.file.display();
-    let reader =
-        if name.to_string() == "-" { Reader::new(io::stdin()) } else { Reader::open(&args.file) };
+    let reader = if name.to_string() == "-" {
+        Reader::with_encoding(io::stdin(), args.encoding)
+    } else {
+        Reader::open_with_encoding(&args.file, args.encoding)
+    };
     let (mut out, mut exit, mut count) = (stdout(), None, 0);
     for entry in reader {
         let entry = entry.map_err(|error| Failure::new(format!("{name}: {error}")))?;

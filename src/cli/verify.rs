@@ -12,9 +12,9 @@ use anstyle::Style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sokobatch::{
     Objective,
-    format::{Entry, Format, Reader},
+    format::{Encoding, Entry, Format, Reader},
     internal::{
-        for_terminal, units,
+        for_terminal, manifest_of, units,
         verify::{MarkSheet, Marked, NOT_REACHED, Request, Source, VerifyError, verify},
         walk,
     },
@@ -72,6 +72,10 @@ pub struct Args {
     #[arg(long, value_name = "LIST")]
     levels: Option<LevelList>,
 
+    /// The encoding of the level files, such as windows-1250 [default: as in --run; else told by content]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
     /// Write every mark as CSV; - is standard output
     #[arg(short, long, visible_alias = "csv", value_name = "FILE")]
     out: Option<PathBuf>,
@@ -104,7 +108,10 @@ impl Args {
         settings.objective = self.objective;
         settings.require_push = self.require_push;
         settings.levels.clone_from(&self.levels);
-        Ok(Request { walk: walk(paths)?, source, settings, prove: self.prove })
+        let recorded = || manifest_of(self.run.as_ref()?)?.1.settings.encoding;
+        let mut walk = walk(paths)?;
+        walk.set_encoding(self.encoding.or_else(recorded));
+        Ok(Request { walk, source, settings, prove: self.prove })
     }
 }
 

@@ -104,7 +104,17 @@ impl Deref for Side<'_> {
 impl Results {
     /// Reads a run folder, or a report file. Of a run that is unfinished, it reads the rows so far.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReportError> {
-        let (path, snapshot) = (path.as_ref(), Snapshot::open(path.as_ref())?);
+        Self::load_with_encoding(path, None)
+    }
+
+    /// The same, for a report in this encoding unless it has a byte-order mark. `None` tells the
+    /// encoding by content.
+    pub fn load_with_encoding(
+        path: impl AsRef<Path>,
+        encoding: Option<crate::format::Encoding>,
+    ) -> Result<Self, ReportError> {
+        let (path, snapshot) =
+            (path.as_ref(), Snapshot::open(path.as_ref())?.in_encoding(encoding));
         let (results, manifest) = (Self::read(snapshot.rows()?)?, snapshot.manifest().cloned());
         Ok(Self { name: path.display().to_string(), manifest, ..results })
     }

@@ -3,7 +3,7 @@
 use std::{io, path::PathBuf};
 
 use super::answer_names::AnswerNames;
-use crate::format::{Format, Reader};
+use crate::format::{Encoding, Format, Reader};
 
 /// A file that may hold levels.
 #[derive(Debug)]
@@ -14,6 +14,8 @@ pub struct InputFile {
     pub name: String,
     /// How it came to be an input.
     pub origin: Origin,
+    /// `None` tells it by content.
+    pub encoding: Option<Encoding>,
     pub(super) answers: AnswerNames,
 }
 
@@ -34,7 +36,7 @@ pub enum Origin {
 
 impl InputFile {
     pub(super) fn new(path: PathBuf, name: String, origin: Origin) -> Self {
-        Self { path, name, origin, answers: AnswerNames::default() }
+        Self { path, name, origin, encoding: None, answers: AnswerNames::default() }
     }
 
     /// Whether it is a fault for the file to hold no level. Otherwise it is merely skipped.
@@ -56,9 +58,9 @@ impl InputFile {
             }
         }
         match self.origin {
-            Origin::Stdin => Reader::new(io::stdin()),
+            Origin::Stdin => Reader::with_encoding(io::stdin(), self.encoding),
             Origin::Unreadable(kind) => Reader::new(Failing(kind)),
-            _ => Reader::open(&self.path),
+            _ => Reader::open_with_encoding(&self.path, self.encoding),
         }
     }
 

@@ -94,6 +94,11 @@ pub(crate) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<
 }
 
 impl Walk {
+    /// Says what encoding the files are in.
+    pub fn set_encoding(&mut self, encoding: Option<crate::format::Encoding>) {
+        self.files.iter_mut().for_each(|file| file.encoding = encoding);
+    }
+
     /// About how much memory it holds.
     pub(crate) fn bytes(&self) -> u64 {
         // The allocator's overhead, and the room that a growing list keeps in hand.

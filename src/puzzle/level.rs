@@ -6,6 +6,7 @@ use super::{Direction, Fingerprint};
 
 /// A place on a board, counted from 0. It displays counted from 1, as an author would say it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// From the top.
     pub row: usize,
@@ -224,6 +225,18 @@ impl Level {
     /// A stable hash of the playable board.
     pub fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(self)
+    }
+
+    /// The same level with the player, and the boxes within their reach, on other floor cells.
+    pub(crate) fn rearranged(&self, boxes: &[Cell], player: Cell) -> Self {
+        let index = |cell: Cell| cell.row * self.width + cell.column;
+        let mut tiles = self.tiles.clone();
+        tiles
+            .iter_mut()
+            .filter(|tile| tile.is_inside() && tile.has_box())
+            .for_each(Tile::toggle_box);
+        boxes.iter().for_each(|&cell| tiles[index(cell)].toggle_box());
+        Self { tiles, player: index(player), ..*self }
     }
 
     pub(crate) fn player_index(&self) -> usize {

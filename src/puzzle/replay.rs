@@ -6,6 +6,11 @@ use super::{Cell, Direction, Level, Solution, Step, Tile, level::draw};
 
 /// Why steps do not solve a level. Steps count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// The player walks into a wall.

@@ -4,6 +4,11 @@ use std::fmt;
 
 /// One of the four ways the player can step. There will never be a fifth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Direction {
     /// Towards the first row.
     Up,
@@ -44,6 +49,7 @@ impl fmt::Display for Direction {
 
 /// One step of the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Step {
     /// Where the player goes.
@@ -64,6 +70,14 @@ impl Step {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Solution {
     steps: Vec<Step>,
+}
+
+/// As LURD. There is no way back but [`replay`](super::replay()), which needs the level.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Solution {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
 }
 
 impl Solution {

@@ -116,8 +116,10 @@ pub(super) fn measure(
         return Ok(loss);
     }
     let mut sought = HashMap::<Fingerprint, Vec<(Finding, Kind)>>::default();
-    let (mut rows, mut now) =
-        (ReportReader::open(new)?.without_solutions(), Record::new(String::new(), None, Status::Error));
+    let (mut rows, mut now) = (
+        ReportReader::open(new)?.without_solutions(),
+        Record::new(String::new(), None, Status::Error),
+    );
     let mut more = rows.read_into(&mut now)?;
     for (before, finding) in old {
         unless_cancelled(cancel)?;

@@ -194,7 +194,11 @@ impl<R: Read> ReportReader<R> {
                     return Err(ReportError::Io { path: self.path.clone(), cause: error.into() });
                 }
             }
-            let cells = Cells { row: &self.row, header: &self.header, skips_solution: self.skips_solutions };
+            let cells = Cells {
+                row: &self.row,
+                header: &self.header,
+                skips_solution: self.skips_solutions,
+            };
             match cells.fill(record, &mut self.numbers) {
                 Ok(()) => return Ok(true),
                 Err(_) if cells.is_filler() => {}

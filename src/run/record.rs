@@ -6,6 +6,11 @@ use crate::{Direction, Fingerprint, Objective};
 
 /// How a level ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Status {
     /// Solved, and proven best for the objective.
@@ -82,6 +87,7 @@ impl fmt::Display for Status {
 
 /// One row of `report.csv`. A value that does not exist is `None`, or empty text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Record {
     /// Path with `/`, relative to the deepest folder that holds every input.

@@ -1,11 +1,15 @@
 //! What a run was asked to do.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
 use super::{LevelList, Limits, Shard, limits::seconds};
-use crate::Objective;
+use crate::{
+    Objective,
+    format::Encoding,
+    search::params::{ParamError, Params},
+};
 
 /// The options of a run, as given. The default is that of `sokobatch solve`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +46,11 @@ pub struct Settings {
     pub no_answers: bool,
     /// Threads, in all. `None` is one for each core.
     pub jobs: Option<NonZeroUsize>,
+    /// The encoding of the level files that have no byte-order mark. `None` tells it by content.
+    pub encoding: Option<Encoding>,
+    /// Values for parameters of the search, by name. `sokobatch params` lists them, and any release
+    /// may change them.
+    pub params: BTreeMap<String, String>,
 }
 
 impl Default for Settings {
@@ -59,6 +68,8 @@ impl Default for Settings {
             shard: Shard::default(),
             no_answers: false,
             jobs: None,
+            encoding: None,
+            params: BTreeMap::new(),
         }
     }
 }
@@ -71,6 +82,7 @@ impl Settings {
     /// made under different values do not belong in one report.
     pub(crate) fn question(&self) -> Vec<Spelt> {
         let switch = |on| String::from(if on { "on" } else { "off" });
+        let params: Vec<_> = self.params.iter().map(|(name, to)| format!("{name}={to}")).collect();
         vec![
             ("the command", if self.optimize { "optimize" } else { "solve" }.into()),
             ("--objective", self.objective.to_string()),
@@ -78,7 +90,13 @@ impl Settings {
             ("--require-push", switch(self.require_push)),
             ("--levels", self.levels.as_ref().map_or("all".into(), ToString::to_string)),
             ("--shard", self.shard.to_string()),
+            ("--set", if params.is_empty() { "none".into() } else { params.join(",") }),
         ]
+    }
+
+    /// The parameters of the search.
+    pub(crate) fn search_params(&self) -> Result<Params, ParamError> {
+        Params::with(self.params.iter().map(|(name, value)| (&**name, &**value)))
     }
 
     /// The settings that decide how far the searches get.

@@ -13,7 +13,7 @@ use super::{
     journal::{JournalReader, Recall},
     ordered::write_report,
 };
-use crate::Cancel;
+use crate::{Cancel, format::Encoding};
 
 /// The latest run in a folder.
 pub(crate) struct Latest {
@@ -56,12 +56,13 @@ pub(crate) struct Snapshot {
     pub run: Option<(PathBuf, Manifest)>,
     /// For a run without a report yet, its rows so far as one.
     so_far: Option<File>,
+    encoding: Option<Encoding>,
 }
 
 impl Snapshot {
     pub fn open(path: &Path) -> Result<Self, ReportError> {
         let Some((folder, manifest)) = ReportReader::run_of(path)? else {
-            return Ok(Self { path: path.into(), run: None, so_far: None });
+            return Ok(Self { path: path.into(), run: None, so_far: None, encoding: None });
         };
         let Latest { manifest, rows } = match path.is_dir() {
             true => Latest::of(folder)?,
@@ -87,7 +88,12 @@ impl Snapshot {
     }
 
     fn of(path: &Path, folder: &Path, manifest: Manifest, so_far: Option<File>) -> Self {
-        Self { path: path.into(), run: Some((folder.into(), manifest)), so_far }
+        Self { path: path.into(), run: Some((folder.into(), manifest)), so_far, encoding: None }
+    }
+
+    /// Says what encoding the report file is in.
+    pub fn in_encoding(self, encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..self }
     }
 
     pub fn manifest(&self) -> Option<&Manifest> {
@@ -101,7 +107,9 @@ impl Snapshot {
 
     /// Reads the rows from the first. An earlier reader must not be used any more.
     pub fn rows(&self) -> Result<ReportReader, ReportError> {
-        let Some(file) = &self.so_far else { return ReportReader::open(&self.path) };
+        let Some(file) = &self.so_far else {
+            return ReportReader::open_with_encoding(&self.path, self.encoding);
+        };
         let from_start = file.try_clone().and_then(|mut file| file.rewind().map(|()| file));
         let file =
             from_start.map_err(|cause| ReportError::Io { path: self.path.clone(), cause })?;

@@ -1,9 +1,20 @@
 //! What a search has established so far. Every solution passes through here, and is replayed.
 
-use super::{Improvement, Limit, Objective, Options, Outcome, Proof, Verdict, costs::Costs};
-use crate::{Direction, Level, ReplayError, Solution, replay};
+use crate::{
+    Cell, Direction, Level, ReplayError, Solution, replay,
+    search::{
+        board::Side,
+        engine::Costs,
+        options::{Improvement, Objective, Options},
+        outcome::{Limit, Outcome, Proof, Verdict},
+        stats::{Snapshot, Stats},
+    },
+};
 
-pub(super) struct Findings<'a> {
+/// In the statistics: what is found before any search.
+pub const ANALYSIS: &str = "analysis";
+
+pub struct Findings<'a> {
     level: &'a Level,
     options: &'a Options,
     costs: Costs,
@@ -15,6 +26,10 @@ pub(super) struct Findings<'a> {
     /// Whether the observer has yet to hear of the best solution, and the bound that it has heard.
     is_news: bool,
     told_bound: u64,
+    /// What has ended the search, or else last raised the bound.
+    pub prover: &'static str,
+    /// If the options ask for them.
+    pub stats: Option<Box<Stats>>,
 }
 
 impl<'a> Findings<'a> {
@@ -24,19 +39,48 @@ impl<'a> Findings<'a> {
             .and_then(|solution| replay(level, solution.directions()).ok())
             .filter(|solution| solution.pushes() > 0);
         let costs = Costs::of(options.objective);
-        let (nodes, lower, fault) = (0, 0, None);
-        Self { level, options, costs, nodes, lower, best, fault, is_news: false, told_bound: 0 }
+        let solved_by = || best.as_ref().map(|_| "known".into());
+        let stats =
+            options.stats.then(|| Box::new(Stats { solved_by: solved_by(), ..Stats::default() }));
+        let (nodes, lower, fault, is_news, told_bound) = (0, 0, None, false, 0);
+        Self {
+            level,
+            options,
+            costs,
+            nodes,
+            lower,
+            best,
+            fault,
+            is_news,
+            told_bound,
+            prover: ANALYSIS,
+            stats,
+        }
     }
 
     pub fn best(&self) -> Option<&Solution> {
         self.best.as_ref()
     }
 
-    /// Takes the steps of a solution that beats the best one.
-    pub fn improve(&mut self, steps: Vec<Direction>) {
+    /// Takes the steps of a solution that beats the best one, and the name of what found it.
+    pub fn improve(&mut self, steps: Vec<Direction>, finder: &str) {
+        self.stats.iter_mut().for_each(|stats| stats.credit_solution(finder));
         match replay(self.level, steps) {
             Ok(solution) => (self.best, self.is_news) = (Some(solution), true),
             Err(fault) => self.fault = Some(fault),
+        }
+    }
+
+    /// Keeps a position for the statistics, if none of its side had fewer boxes left.
+    pub fn note_position(&mut self, side: Side, boxes_left: usize, boxes: &[Cell], player: Cell) {
+        let Some(stats) = &mut self.stats else { return };
+        let best = match side {
+            Side::Forward => &mut stats.best_position,
+            Side::Backward => &mut stats.best_backward_position,
+        };
+        if best.as_ref().is_none_or(|best| boxes_left <= best.boxes_left) {
+            let board = self.level.rearranged(boxes, player).to_string();
+            *best = Some(Snapshot { boxes_left, rows: board.lines().map(String::from).collect() });
         }
     }
 
@@ -76,6 +120,14 @@ impl<'a> Findings<'a> {
             }
             _ => self.announce(),
         }
+        if let Some(stats) = &mut self.stats {
+            let is_proof = end.is_ok() && !(is_any && self.best.is_some());
+            (stats.proved_by, stats.peak_bytes) =
+                (is_proof.then(|| self.prover.into()), peak_bytes);
+            if is_proof || self.best.is_some() {
+                (stats.best_position, stats.best_backward_position) = (None, None);
+            }
+        }
         let bound = Some(self.bound());
         let (verdict, lower_bound) = match (self.fault, self.best, end) {
             (Some(fault), ..) => (Verdict::Faulty(fault), None),
@@ -87,6 +139,13 @@ impl<'a> Findings<'a> {
             (.., Err(limit)) => (Verdict::GaveUp(limit), bound),
         };
         let nodes = self.nodes.min(self.options.node_limit.unwrap_or(u64::MAX));
-        Outcome { verdict, stopped_by: end.err(), lower_bound, nodes, peak_bytes }
+        Outcome {
+            verdict,
+            stopped_by: end.err(),
+            lower_bound,
+            nodes,
+            peak_bytes,
+            stats: self.stats,
+        }
     }
 }

@@ -1,49 +1,65 @@
 //! Counts work, and watches the clock and the stop signal.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
 
-use super::{Cancel, Limit, Options, memory::Memory};
+use crate::search::{
+    options::{Cancel, Options},
+    outcome::Limit,
+};
 
 /// Nodes between two looks at the clock: well under a millisecond of the quickest engine, and
 /// some milliseconds of the slowest.
 const POLL: u64 = 2048;
 
 /// What can stop a level from outside. Unlike work, it differs from run to run.
-#[derive(Clone, Copy)]
-pub(super) struct Clock<'a> {
+#[derive(Clone)]
+pub struct Clock(Arc<Stops>);
+
+struct Stops {
     deadline: Option<Instant>,
-    cancel: &'a Cancel,
-    memory: Memory<'a>,
+    cancel: Cancel,
+    bytes_held: AtomicUsize,
 }
 
-impl<'a> Clock<'a> {
-    pub fn start(options: &'a Options, memory: Memory<'a>) -> Self {
+impl Clock {
+    pub fn start(options: &Options) -> Self {
         let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { deadline, cancel: &options.cancel, memory }
+        Self(Arc::new(Stops { deadline, cancel: options.cancel.clone(), bytes_held: 0.into() }))
+    }
+
+    /// Says how much memory the search will have to hand back before its time is up.
+    pub fn allow_for(&self, bytes: usize) {
+        self.0.bytes_held.store(bytes, Relaxed);
     }
 
     pub fn check(&self) -> Result<(), Limit> {
-        if self.cancel.is_cancelled() {
+        if self.0.cancel.is_cancelled() {
             return Err(Limit::Cancelled);
         }
-        let Some(deadline) = self.deadline else { return Ok(()) };
-        // Handing memory back to the system counts too, at about 30 ms a gigabyte.
-        let clean_up = Duration::from_nanos(self.memory.held() as u64 / 32);
+        let Some(deadline) = self.0.deadline else { return Ok(()) };
+        // The system takes about 30 ms a gigabyte.
+        let clean_up = Duration::from_nanos(self.0.bytes_held.load(Relaxed) as u64 / 32);
         if Instant::now() + clean_up >= deadline { Err(Limit::Time) } else { Ok(()) }
     }
 }
 
 /// One slice of work for one engine.
-pub(super) struct Meter<'a> {
-    pub clock: Clock<'a>,
+pub struct Meter {
+    clock: Clock,
     used: u64,
     allowed: u64,
     next_poll: u64,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(clock: Clock<'a>, allowed: u64) -> Self {
-        Self { clock, used: 0, allowed, next_poll: POLL }
+impl Meter {
+    pub fn new(clock: &Clock, allowed: u64) -> Self {
+        Self { clock: clock.clone(), used: 0, allowed, next_poll: POLL }
     }
 
     /// Nodes spent. The last step may take them past the slice.

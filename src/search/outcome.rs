@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use crate::{Cell, ReplayError, Solution};
+use crate::{Cell, ReplayError, Solution, search::stats::Stats};
 
 /// The result of a search, and its cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub struct Outcome {
     /// What was found.
@@ -14,14 +15,19 @@ pub struct Outcome {
     pub stopped_by: Option<Limit>,
     /// No solution is below this in the objective's first measure. `None` if there is none at all.
     pub lower_bound: Option<u64>,
-    /// The work done, in the unit of [`Options::node_limit`](super::Options::node_limit).
+    /// The work done, in the unit of [`Options::node_limit`](crate::Options::node_limit).
     pub nodes: u64,
     /// The most memory that the search held at once.
     pub peak_bytes: u64,
+    /// What each engine and rule did, if the options asked for it.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub stats: Option<Box<Stats>>,
 }
 
 /// The answer for one level.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Verdict {
     /// A solution, proven best for the objective.
@@ -38,6 +44,11 @@ pub enum Verdict {
 
 /// What stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Limit {
     /// The time limit.
@@ -48,12 +59,20 @@ pub enum Limit {
     Memory,
     /// The memory limit, while other searches held part of the pool. Alone, it might get further.
     SharedMemory,
-    /// [`Cancel::cancel`](super::Cancel::cancel) was called.
+    /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     Cancelled,
+    /// Every engine has finished without a proof. That takes parameters that switch off the
+    /// engines that prove.
+    NoEngine,
 }
 
 /// Why a level has no solution. It displays as a sentence for the level's author.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Proof {
     /// A box off a goal is walled off from the player.

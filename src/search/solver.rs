@@ -1,23 +1,20 @@
 //! The way in: picks the engines for a level's size, and turns what they find into an outcome.
 
-use std::fmt;
+use std::{fmt, mem};
 
-use super::{
-    Limit, Objective, Options, Outcome, Proof,
-    board::Board,
-    bound::potential::Potential,
-    costs::Costs,
-    deadlock::remove_dead_squares,
-    engine::Facts,
-    findings::Findings,
-    huge,
-    layout::Layout,
-    memory::{self, Account, IdleBlocks, Memory},
-    meter::{Clock, Meter},
-    rules::Rules,
-    schedule, walks,
+use crate::{
+    Level, Tile,
+    search::{
+        board::{Board, Cpu, Layout},
+        engine::Facts,
+        findings::{ANALYSIS, Findings},
+        meter::Clock,
+        options::{Objective, Options},
+        outcome::{Limit, Outcome, Proof},
+        portfolio,
+        store::{self, IdleBlocks, Memory},
+    },
 };
-use crate::{Level, Tile};
 
 /// Solves one level. For many, a [`Solver`] is quicker.
 pub fn solve(level: &Level, options: &Options) -> Outcome {
@@ -28,7 +25,6 @@ pub fn solve(level: &Level, options: &Options) -> Outcome {
 #[derive(Default)]
 pub struct Solver {
     idle: IdleBlocks,
-    pub(super) rules: Rules,
 }
 
 impl fmt::Debug for Solver {
@@ -38,8 +34,8 @@ impl fmt::Debug for Solver {
 }
 
 impl Solver {
-    /// The most bytes that a solver holds outside its [`MemoryPool`](super::MemoryPool).
-    pub(crate) const OVERHEAD: u64 = memory::OVERHEAD as u64;
+    /// The most bytes that a solver holds outside its [`MemoryPool`](crate::MemoryPool).
+    pub(crate) const OVERHEAD: u64 = store::OVERHEAD as u64;
 
     /// A solver that holds no memory yet.
     pub fn new() -> Self {
@@ -48,13 +44,13 @@ impl Solver {
 
     /// Solves one level. Any solution in the outcome has passed [`replay`](crate::replay()).
     pub fn solve(&mut self, level: &Level, options: &Options) -> Outcome {
-        let account = Account::new(&options.memory, &mut self.idle);
-        let costs = Costs::of(options.objective);
-        let clock = Clock::start(options, &account);
-        let job = Job { level, options, costs, rules: self.rules, memory: &account, clock };
+        let clock = Clock::start(options);
+        let memory = Memory::new(&options.memory, mem::take(&mut self.idle), &clock);
         let mut findings = Findings::new(level, options);
-        let end = job.search(&mut findings);
-        findings.conclude(end, account.peak() as u64)
+        let end = Job { level, options, memory: &memory, clock: &clock }.search(&mut findings);
+        let peak = memory.peak() as u64;
+        self.idle = memory.close();
+        findings.conclude(end, peak)
     }
 }
 
@@ -62,10 +58,8 @@ impl Solver {
 struct Job<'a> {
     level: &'a Level,
     options: &'a Options,
-    costs: Costs,
-    rules: Rules,
-    memory: Memory<'a>,
-    clock: Clock<'a>,
+    memory: &'a Memory,
+    clock: &'a Clock,
 }
 
 impl Job<'_> {
@@ -86,7 +80,7 @@ impl Job<'_> {
         }
         if !tiles.iter().any(unsettled) {
             if !self.options.require_push {
-                findings.improve(Vec::new());
+                findings.improve(Vec::new(), ANALYSIS);
             }
             if !self.options.require_push
                 || !tiles.iter().any(|tile| tile.has_box() && tile.is_inside())
@@ -99,7 +93,7 @@ impl Job<'_> {
         }
         let layout = Layout::of(self.level);
         match layout.area().div_ceil(64) {
-            _ if !self.rules.bitboards => self.on_lists(findings),
+            _ if !self.options.params.bitboards => self.on_lists(findings),
             1 => self.on_bitboards::<1>(layout, findings),
             2 => self.on_bitboards::<2>(layout, findings),
             3 => self.on_bitboards::<3>(layout, findings),
@@ -115,54 +109,24 @@ impl Job<'_> {
         layout: Layout,
         findings: &mut Findings,
     ) -> Result<Proof, Limit> {
-        let Self { rules, memory, clock, .. } = *self;
-        let mut board = Board::<W>::new(self.level, layout);
-        if rules.dead_squares
-            && let Err(proof) = remove_dead_squares(&mut board)
-        {
-            return Ok(proof);
-        }
-        let potential =
-            if rules.potential { Potential::new(&board, &clock)? } else { Some(Potential::FLAT) };
-        let Some(potential) = potential else { return Ok(Proof::NoMatching) };
-        let mut facts = Facts::new(board, potential, self.options.objective, rules, memory)?;
+        let board = Board::<W>::new(self.level, layout, Cpu::new(self.options.params.vectors));
+        let mut facts = match Facts::new(board, self.options, self.memory, self.clock)? {
+            Ok(facts) => facts,
+            Err(proof) => return Ok(proof),
+        };
         findings.lower = facts.lower;
         if let Some(known) = findings.best() {
             facts.best = facts.board.pushes(known);
             let steps = facts.board.steps(&facts.best);
-            facts.upper = self.costs.total(steps.len(), facts.best.len());
+            facts.upper = facts.costs.total(steps.len(), facts.best.len());
             if steps.len() < known.moves() {
-                findings.improve(steps);
+                findings.improve(steps, ANALYSIS);
             }
         }
-        schedule::run(&mut facts, self.options, memory, clock, findings).map(|()| Proof::Exhausted)
+        portfolio::run(&mut facts, self.options, findings).map(|()| Proof::Exhausted)
     }
 
     fn on_lists(&self, findings: &mut Findings) -> Result<Proof, Limit> {
-        let mut search = match huge::Search::new(self.level, self.costs, self.rules, self.memory)? {
-            Ok(search) => search,
-            Err(proof) => return Ok(proof),
-        };
-        let mut upper = u64::MAX;
-        if let Some(known) = findings.best() {
-            let steps = walks::shortest(self.level, known, self.memory, &self.clock)?;
-            upper = self.costs.total(steps.len(), known.pushes());
-            if steps.len() < known.moves() {
-                findings.improve(steps);
-            }
-        }
-        let node_limit = self.options.node_limit.unwrap_or(u64::MAX);
-        loop {
-            let mut meter = Meter::new(self.clock, (node_limit - findings.nodes).min(1 << 20));
-            let steps = search.run(upper, &mut meter);
-            (findings.nodes, findings.lower) = (findings.nodes + meter.used(), search.lower);
-            match steps {
-                Err(Limit::Nodes) if findings.nodes < node_limit => findings.announce(),
-                steps => {
-                    steps?.into_iter().for_each(|steps| findings.improve(steps));
-                    return Ok(Proof::Exhausted);
-                }
-            }
-        }
+        portfolio::huge::run(self.level, self.options, self.memory, self.clock, findings)
     }
 }

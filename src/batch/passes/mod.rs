@@ -17,7 +17,7 @@ use self::{
     agenda::{Agenda, Open, SHORTEST, Standing, Turn},
     shelf::Shelf,
 };
-use super::{attempt::Ending, best::Best, case::Case, lock, queue::Queue, worker::Worker};
+use super::{best::Best, case::Case, lock, outcome::Ending, queue::Queue, worker::Worker};
 use crate::{
     Limit, Objective,
     run::{FolderError, Settings},

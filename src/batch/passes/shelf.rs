@@ -17,6 +17,7 @@ use crate::{
         FolderError, Writing,
         row::{self, Encoder},
     },
+    search::stats::Stats,
 };
 
 /// A file without a name, which goes with the process.
@@ -35,6 +36,7 @@ struct Stored {
     start: Option<Start>,
     warning: Option<String>,
     provenance: Provenance,
+    stats: Option<Box<Stats>>,
 }
 
 impl Shelf {
@@ -45,10 +47,18 @@ impl Shelf {
 
     /// Stores a case, and says where.
     pub fn put(&self, case: Case) -> Result<Range<u64>, FolderError> {
-        let Case { row, level, record, best, start, warning, provenance } = case;
+        let Case { row, level, record, best, start, warning, provenance, stats } = case;
         let record = String::from_utf8_lossy(Encoder::new().encode(&record)).into();
-        let stored =
-            Stored { row, level: level.to_string(), record, best, start, warning, provenance };
+        let stored = Stored {
+            row,
+            level: level.to_string(),
+            record,
+            best,
+            start,
+            warning,
+            provenance,
+            stats,
+        };
         let append = || {
             let (bytes, mut file) = (serde_json::to_vec(&stored)?, lock(&self.file));
             let start = file.seek(SeekFrom::End(0))?;
@@ -66,13 +76,13 @@ impl Shelf {
         file.seek(SeekFrom::Start(place.start))?;
         file.read_exact(&mut bytes)?;
         drop(file);
-        let Stored { row, level, record, best, start, warning, provenance } =
+        let Stored { row, level, record, best, start, warning, provenance, stats } =
             serde_json::from_slice(&bytes)?;
         let level =
             Level::from_rows(&level.lines().collect::<Vec<_>>()).map_err(io::Error::other)?;
         // A reader would take a file name that starts like a byte-order mark for one.
         let mut cells = csv::Reader::from_reader(b"\n".chain(record.as_bytes()));
         let record = row::decode(cells.byte_headers()?).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(Case { row, level, record, best, start, warning, provenance })
+        Ok(Case { row, level, record, best, start, warning, provenance, stats })
     }
 }

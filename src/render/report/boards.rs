@@ -126,7 +126,8 @@ impl Boards {
                 return None;
             }
             let path = self.locate(&record.file).filter(|path| path.is_file());
-            let reader = path.as_ref().map(Reader::open);
+            let reader =
+                path.as_ref().map(|path| Reader::open_with_encoding(path, self.encoding()));
             self.used.extend(path);
             self.open = Some(OpenFile { name: record.file.clone(), reader, number: 0 });
         }
@@ -135,6 +136,11 @@ impl Boards {
             open.reader.as_mut()?.map_while(Result::ok).find(|entry| entry.number >= number);
         open.number = number;
         entry?.level.ok()
+    }
+
+    /// The encoding in which the run was told to read its levels.
+    fn encoding(&self) -> Option<crate::format::Encoding> {
+        self.run.as_ref()?.1.settings.encoding
     }
 
     fn locate(&self, file: &str) -> Option<PathBuf> {
@@ -147,6 +153,7 @@ impl Boards {
 
     /// Every board of the inputs: those that the user named, and those of the run.
     fn index(&mut self) -> &HashMap<Fingerprint, Level> {
+        let encoding = self.encoding();
         self.index.get_or_insert_with(|| {
             let mut files = std::mem::take(&mut self.named);
             if let Some((folder, manifest)) = &self.run {
@@ -158,7 +165,10 @@ impl Boards {
             let mut index = HashMap::default();
             for path in files {
                 let before = index.len();
-                for level in Reader::open(&path).flatten().filter_map(|entry| entry.level.ok()) {
+                for level in Reader::open_with_encoding(&path, encoding)
+                    .flatten()
+                    .filter_map(|entry| entry.level.ok())
+                {
                     index.entry(level.fingerprint()).or_insert(level);
                 }
                 self.used.extend((index.len() > before).then_some(path));

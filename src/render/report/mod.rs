@@ -47,8 +47,12 @@ pub struct Source {
 
 impl Source {
     /// Opens a run folder or a report file. `inputs`, unless empty, is where its levels are now.
-    pub fn open(path: &Path, inputs: &[PathBuf]) -> Result<Self, RenderError> {
-        let snapshot = Snapshot::open(path)?;
+    pub fn open(
+        path: &Path,
+        inputs: &[PathBuf],
+        encoding: Option<crate::format::Encoding>,
+    ) -> Result<Self, RenderError> {
+        let snapshot = Snapshot::open(path)?.in_encoding(encoding);
         let (reader, manifest) = (Some(snapshot.rows()?), snapshot.manifest().cloned());
         let boards = Boards::new(snapshot.run.clone(), inputs)?;
         Ok(Self { path: path.into(), manifest, snapshot, reader, boards })

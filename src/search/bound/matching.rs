@@ -1,127 +1,81 @@
-//! The assignment problem, by shortest augmenting paths (the Hungarian method).
+//! The min-cost matching of boxes to goals, as in Junghanns and Schaeffer's Rolling Stone.
+//!
+//! Every solution takes each box to a goal of its own, and no box gets there in fewer pushes than
+//! it would alone. So the cheapest such assignment is a lower bound, and where there is none the
+//! position is dead. From one position to the next only the boxes whose stance has changed are
+//! assigned again, each in quadratic time at worst.
 
-/// A distance that cannot be gone.
-pub(in crate::search) const FAR: u16 = u16::MAX;
-const NOBODY: u16 = u16::MAX;
-const INFINITE: i32 = i32::MAX / 2;
+use std::sync::Arc;
 
-/// A cheapest way to give each row (a box) its own column (a target), with the prices that prove
-/// it: every row has a column for which its cost plus the column's price is least.
-#[derive(Default)]
-pub(in crate::search) struct Matching {
-    /// By column. Never negative.
-    pub prices: Vec<i32>,
-    /// By column.
-    pub rows: Vec<u16>,
-    paths: Vec<Path>,
+use super::{
+    Bound,
+    distances::{Distances, Stance},
+    hungarian::{FAR, Hungarian},
+};
+use crate::search::board::{Bitboard, Board, Forward, Push, Square};
+
+/// A push that wastes more is taken to waste this much.
+const MOST_WASTE: u32 = 32;
+
+pub struct Matching<const W: usize> {
+    distances: Arc<Distances<W>>,
+    /// Its rows are stances, and its columns goals.
+    hungarian: Hungarian,
+    /// By goal, its checkerboard colour. With prices that start as these, every waste is even.
+    colours: Vec<i32>,
+    last_bound: u32,
 }
 
-/// The best known way to a column in one augmentation.
-#[derive(Clone, Copy)]
-struct Path {
-    length: i32,
-    previous: u16,
-    settled: bool,
-}
-
-impl Matching {
-    /// Starts again with `size` columns and no row assigned.
-    pub fn clear(&mut self, size: usize) {
-        self.prices.clear();
-        self.prices.resize(size, 0);
-        self.rows.clear();
-        self.rows.resize(size, NOBODY);
+impl<const W: usize> Matching<W> {
+    pub fn new(board: &Board<W>, distances: &Arc<Distances<W>>) -> Self {
+        let colour = |(line, place)| ((line + place) % 2_usize) as i32;
+        let goals = board.targets(Forward).into_iter();
+        let colours = goals.map(|goal| colour(board.layout.coordinates(goal))).collect();
+        let (distances, hungarian) = (distances.clone(), Hungarian::default());
+        let mut this = Self { distances, hungarian, colours, last_bound: 0 };
+        this.reset();
+        this
     }
 
-    /// Frees the columns of the rows that are not `wanted`. The prices still hold.
-    #[inline]
-    pub fn keep(&mut self, mut wanted: impl FnMut(usize) -> bool) {
-        for row in self.rows.iter_mut().filter(|row| **row != NOBODY) {
-            if !wanted(usize::from(*row)) {
-                *row = NOBODY;
-            }
-        }
+    fn reset(&mut self) {
+        self.hungarian.clear(self.colours.len());
+        self.hungarian.prices.copy_from_slice(&self.colours);
     }
 
-    /// Gives `row` a column, moving others as needed, in quadratic time. `costs` gives any row's
-    /// cost for each column. Returns false, and changes nothing, if there is no way.
-    #[inline]
-    pub fn assign<'c>(&mut self, row: usize, costs: impl Fn(usize) -> &'c [u16]) -> bool {
-        let Self { prices, rows, paths } = self;
-        paths.clear();
-        paths.resize(prices.len(), Path { length: INFINITE, previous: NOBODY, settled: false });
-        let (mut column, mut from, mut offset) = (NOBODY, row, 0);
-        let length = loop {
-            let (mut nearest, mut length) = (NOBODY, INFINITE);
-            for (next, ((path, &cost), &price)) in
-                paths.iter_mut().zip(costs(from)).zip(&*prices).enumerate()
-            {
-                let through = if cost == FAR { INFINITE } else { offset + i32::from(cost) + price };
-                if !path.settled {
-                    if through < path.length {
-                        (path.length, path.previous) = (through, column);
-                    }
-                    // Among equals a free column ends the search.
-                    if path.length < length + i32::from(rows[next] == NOBODY) {
-                        (nearest, length) = (next as u16, path.length);
-                    }
-                }
-            }
-            if length == INFINITE {
-                return false;
-            }
-            column = nearest;
-            let at = usize::from(column);
-            paths[at].settled = true;
-            if rows[at] == NOBODY {
-                break length;
-            }
-            from = usize::from(rows[at]);
-            offset = length - i32::from(costs(from)[at]) - prices[at];
-        };
-        for (price, path) in prices.iter_mut().zip(&*paths) {
-            *price += if path.settled { length - path.length } else { 0 };
-        }
-        while column != NOBODY {
-            let previous = paths[usize::from(column)].previous;
-            rows[usize::from(column)] = rows.get(usize::from(previous)).map_or(row as u16, |&r| r);
-            column = previous;
-        }
-        true
-    }
-
-    /// The cost of a complete matching.
-    #[inline]
-    pub fn total<'c>(&self, costs: impl Fn(usize) -> &'c [u16]) -> u32 {
-        let cost = |(column, &row): (usize, &u16)| u32::from(costs(usize::from(row))[column]);
-        self.rows.iter().enumerate().map(cost).sum()
+    /// The prices that prove the last bound.
+    pub fn prices(&self) -> &[i32] {
+        &self.hungarian.prices
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cheapest(costs: &[Vec<u16>], taken: u32) -> Option<u32> {
-        let Some((row, rest)) = costs.split_first() else { return Some(0) };
-        let free = (0..row.len()).filter(|&column| taken >> column & 1 == 0 && row[column] != FAR);
-        free.filter_map(|column| {
-            Some(cheapest(rest, taken | 1 << column)? + u32::from(row[column]))
-        })
-        .min()
+impl<const W: usize> Bound<W> for Matching<W> {
+    fn pushes_left(&mut self, boxes: Bitboard<W>, player: Square, work: &mut u64) -> Option<u32> {
+        // Prices only rise. They must stay far below a distance that cannot be gone.
+        if self.prices().iter().any(|&price| price > i32::from(FAR / 2)) {
+            self.reset();
+        }
+        let (distances, mut unmatched) = (&*self.distances, boxes);
+        self.hungarian.keep(|row| {
+            let (stance, square) = (Stance::from_index(row), Stance::from_index(row).square());
+            let is_same = boxes.has(square) && distances.stance(square, player) == stance;
+            unmatched -= Bitboard::one(square).only_if(is_same);
+            is_same
+        });
+        let (costs, row_work) =
+            (|row| distances.row(Stance::from_index(row)), 1 + boxes.len() as u64 / 4);
+        *work += row_work;
+        for square in unmatched {
+            *work += row_work;
+            if !self.hungarian.assign(distances.stance(square, player).index(), costs) {
+                return None;
+            }
+        }
+        self.last_bound = self.hungarian.total(costs);
+        Some(self.last_bound)
     }
 
-    #[test]
-    fn it_agrees_with_trying_every_permutation() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for size in (1..=6).cycle().take(600) {
-            let mut cost = || if random.u8(..4) == 0 { FAR } else { random.u16(..9) };
-            let costs: Vec<Vec<_>> =
-                (0..size).map(|_| (0..size).map(|_| cost()).collect()).collect();
-            let mut matching = Matching::default();
-            matching.clear(size);
-            let complete = (0..size).all(|row| matching.assign(row, |row| &costs[row]));
-            assert_eq!(complete.then(|| matching.total(|row| &costs[row])), cheapest(&costs, 0));
-        }
+    fn after(&self, board: &Board<W>, push: Push) -> u32 {
+        let waste = self.distances.waste(board, push, self.prices()).min(MOST_WASTE);
+        (self.last_bound + waste).saturating_sub(1)
     }
 }

@@ -7,27 +7,23 @@
 //!
 //! The prices of a min-cost matching give heights whose fall equals that matching. Those seen
 //! from the goals and from the start are averaged, as in bidirectional A* with average potentials.
+//! It takes two matchings for the level, and nothing for a position.
 
-use super::matching::{FAR, Matching};
+use super::hungarian::{FAR, Hungarian};
 use crate::search::{
-    Limit,
-    bits::Bits,
-    board::{BACKWARD, Board, FORWARD},
+    board::{Backward, Bitboard, Board, Forward, Side, Square, symmetry::Symmetry},
     meter::Clock,
-    symmetry::Turn,
+    outcome::Limit,
 };
 
 /// The height of each square.
-pub(in crate::search) struct Potential<const W: usize> {
+pub struct Potential<const W: usize> {
     heights: [[i16; 64]; W],
     /// The total height at the start less that at the goals: a lower bound on the pushes.
     pub fall: u64,
 }
 
 impl<const W: usize> Potential<W> {
-    /// Heights that tell nothing.
-    pub const FLAT: Self = Self { heights: [[0; 64]; W], fall: 0 };
-
     /// `None` if the boxes cannot each have their own goal.
     pub fn new(board: &Board<W>, clock: &Clock) -> Result<Option<Self>, Limit> {
         let [boxes, goals] = board.origin;
@@ -37,7 +33,7 @@ impl<const W: usize> Potential<W> {
         let (by_box, by_goal) = distances.split_at_mut(size * size);
         for (row, start) in boxes.into_iter().enumerate() {
             let mut unseen = goals;
-            for (distance, ring) in (0..).zip(board.rings(FORWARD, Bits::one(start))) {
+            for (distance, ring) in (0..).zip(board.rings(Forward, Bitboard::one(start))) {
                 for goal in ring & goals {
                     let column = goals.rank(goal);
                     (by_box[row * size + column], by_goal[column * size + row]) =
@@ -51,8 +47,8 @@ impl<const W: usize> Potential<W> {
         }
 
         let mut heights = [[0; 64]; W];
-        let mut matching = Matching::default();
-        for (way, costs, sign) in [(BACKWARD, &*by_box, 1), (FORWARD, &*by_goal, -1)] {
+        let mut matching = Hungarian::default();
+        for (side, costs, sign) in [(Backward, &*by_box, 1), (Forward, &*by_goal, -1)] {
             matching.clear(size);
             for row in 0..size {
                 if row % 32 == 31 {
@@ -62,14 +58,14 @@ impl<const W: usize> Potential<W> {
                     return Ok(None);
                 }
             }
-            spread(board, way, &matching.prices, |square, distance| {
+            spread(board, side, &matching.prices, |square, distance| {
                 heights.as_flattened_mut()[square] += sign * distance;
             });
         }
         for height in heights.as_flattened_mut() {
             *height >>= 1;
         }
-        let total = |set: Bits<W>| {
+        let total = |set: Bitboard<W>| {
             set.into_iter().map(|at| i64::from(heights.as_flattened()[at])).sum::<i64>()
         };
         Ok(Some(Self { heights, fall: (total(boxes) - total(goals)) as u64 }))
@@ -77,43 +73,44 @@ impl<const W: usize> Potential<W> {
 
     /// Gives the images of a square the same height. Each image of the heights proves the same
     /// fall, and so does their mean.
-    pub fn make_symmetric(&mut self, board: &Board<W>, turns: &[Turn]) {
+    pub fn make_symmetric(&mut self, board: &Board<W>, symmetries: &[Symmetry]) {
         let old = self.heights;
-        let height = |square: usize| i32::from(old.as_flattened()[square]);
+        let height = |square: Square| i32::from(old.as_flattened()[square]);
         for square in board.live {
             let sum =
-                height(square) + turns.iter().map(|turn| height(turn.square(square))).sum::<i32>();
-            self.heights.as_flattened_mut()[square] = sum.div_euclid(turns.len() as i32 + 1) as i16;
+                height(square) + symmetries.iter().map(|it| height(it.square(square))).sum::<i32>();
+            self.heights.as_flattened_mut()[square] =
+                sum.div_euclid(symmetries.len() as i32 + 1) as i16;
         }
     }
 
     /// What a box going between two squares wastes, in pushes.
     #[inline]
-    pub fn waste(&self, way: usize, from: usize, to: usize) -> u32 {
-        let height = |square: usize| self.heights[square / 64 % W][square % 64];
+    pub fn waste(&self, side: Side, from: Square, to: Square) -> u32 {
+        let height = |square: Square| self.heights[square.index() / 64 % W][square.index() % 64];
         let rise = height(to) - height(from);
-        (if way == FORWARD { 1 + rise } else { 1 - rise }) as u32
+        (if side == Forward { 1 + rise } else { 1 - rise }) as u32
     }
 }
 
-/// Visits each square with its least distance from an origin of `way`, plus that origin's price.
+/// Visits each square with its least distance from an origin of `side`, plus that origin's price.
 #[inline]
 fn spread<const W: usize>(
     board: &Board<W>,
-    way: usize,
+    side: Side,
     prices: &[i32],
-    mut visit: impl FnMut(usize, i16),
+    mut visit: impl FnMut(Square, i16),
 ) {
-    let origins = board.origin[way];
-    let (mut ring, mut seen, mut distance) = (Bits::EMPTY, Bits::EMPTY, 0);
+    let origins = board.origin[side];
+    let (mut ring, mut seen, mut distance) = (Bitboard::EMPTY, Bitboard::EMPTY, 0);
     while ring.any() || !origins.within(seen) {
         for (origin, &price) in origins.into_iter().zip(prices) {
-            ring |= Bits::one(origin).only_if(price == distance) - seen;
+            ring |= Bitboard::one(origin).only_if(price == distance) - seen;
         }
         for square in ring {
             visit(square, distance as i16);
         }
         seen |= ring;
-        (ring, distance) = (board.shoved(way, ring) - seen, distance + 1);
+        (ring, distance) = (board.pushed(side, ring) - seen, distance + 1);
     }
 }

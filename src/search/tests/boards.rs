@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::{Direction, Level, Solution, replay, search::layout::Layout};
+use crate::{Direction, Level, Solution, replay, search::board::Layout};
 
 /// A board being drawn, with a wall all round.
 struct Sketch {
@@ -27,7 +27,7 @@ impl Sketch {
         Some(Self { stride, floor, boxes: goals.clone(), goals, player: room[0] })
     }
 
-    /// Plays backward at random within `room`. Returns the steps that undo it.
+    /// Plays backward at random within `room`. Resymmetries the steps that undo it.
     fn scramble(&mut self, random: &mut Rng, room: &[usize], tries: usize) -> Vec<Direction> {
         let (stride, mut undo) = (self.stride as isize, Vec::new());
         for _ in 0..tries {
@@ -62,7 +62,7 @@ impl Sketch {
     }
 }
 
-/// Clears most of a rectangle, and returns its floor.
+/// Clears most of a rectangle, and resymmetries its floor.
 fn dig(
     random: &mut Rng,
     floor: &mut [bool],
@@ -116,19 +116,19 @@ pub fn random_level(random: &mut Rng, width: usize, height: usize, boxes: usize)
 pub fn symmetric_level(random: &mut Rng) -> Level {
     retry(|| {
         let stride = random.usize(6..=8);
-        let turns: Vec<u8> = (0..random.usize(1..=2)).map(|_| random.u8(1..8)).collect();
-        let image = |at: usize, turn: u8| {
+        let symmetries: Vec<u8> = (0..random.usize(1..=2)).map(|_| random.u8(1..8)).collect();
+        let image = |at: usize, symmetry: u8| {
             let flip =
-                |line: usize, bit: u8| if turn & bit != 0 { stride - 1 - line } else { line };
+                |line: usize, bit: u8| if symmetry & bit != 0 { stride - 1 - line } else { line };
             let (row, column) = (flip(at / stride, 1), flip(at % stride, 2));
-            if turn & 4 != 0 { column * stride + row } else { row * stride + column }
+            if symmetry & 4 != 0 { column * stride + row } else { row * stride + column }
         };
         let mut pick = |count: usize| {
             let mut set: Vec<_> = (0..count)
                 .map(|_| random.usize(1..stride - 1) * stride + random.usize(1..stride - 1))
                 .collect();
-            for &turn in turns.iter().cycle().take(6) {
-                set.extend(set.clone().into_iter().map(|at| image(at, turn)));
+            for &symmetry in symmetries.iter().cycle().take(6) {
+                set.extend(set.clone().into_iter().map(|at| image(at, symmetry)));
                 set.sort_unstable();
                 set.dedup();
             }
@@ -150,9 +150,24 @@ pub fn symmetric_level(random: &mut Rng) -> Level {
 
 /// A level of any difficulty, and a long, aimless solution.
 pub fn level_with_solution(random: &mut Rng, side: usize, boxes: usize) -> (Level, Solution) {
+    stretched_level_with_solution(random, side, side, boxes)
+}
+
+/// The same, with a room of `side` at a random place on a board that two corridors stretch to `span`.
+pub fn stretched_level_with_solution(
+    random: &mut Rng,
+    side: usize,
+    span: usize,
+    boxes: usize,
+) -> (Level, Solution) {
     retry(|| {
-        let (stride, mut floor) = (side + 2, vec![false; (side + 2) * (side + 2)]);
-        let mut room = dig(random, &mut floor, stride, stride + 1, side, side);
+        let (stride, mut floor) = (span + 2, vec![false; (span + 2) * (span + 2)]);
+        let mut place = || if span > side { random.usize(1..=span - side + 1) } else { 1 };
+        let (left, top) = (place(), place());
+        let mut room = dig(random, &mut floor, stride, top * stride + left, side, side);
+        for along in (1..=span).filter(|_| span > side) {
+            (floor[top * stride + along], floor[along * stride + left]) = (true, true);
+        }
         let mut sketch = Sketch::solved(random, stride, floor, &mut room, boxes)?;
         let steps = sketch.scramble(random, &room, 600 * boxes);
         let level = sketch.level()?;

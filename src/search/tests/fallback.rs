@@ -1,21 +1,19 @@
-//! The explorers and the shortener, each without the engines that prove.
+//! FESS and the optimizer, each without the engines that prove.
 
 use fastrand::Rng;
 
 use super::{
     boards::{level_with_solution, random_level, symmetric_level},
-    naive,
-    oracle::{eager, rounds},
+    naive, rounds, unproving,
 };
 use crate::{
-    Direction, Level, Limit, Objective, Options, Solution, Solver, Verdict, replay,
-    search::rules::Rules,
+    Direction, Level, Limit, Objective, Options, Solution, Verdict, replay,
+    search::params::{PARAMS, Params, STRATEGIES},
+    solve,
 };
 
 fn unproven(level: &Level, options: &Options) -> Option<Solution> {
-    let mut solver = Solver::new();
-    solver.rules = Rules { wave: false, best_first: false, ..eager() };
-    match solver.solve(level, options).verdict {
+    match solve(level, options).verdict {
         // A solution may happen to meet the matching bound.
         Verdict::Solved(solution) | Verdict::Optimal(solution) => Some(solution),
         Verdict::Faulty(error) => panic!("{error} on\n{level}"),
@@ -25,11 +23,11 @@ fn unproven(level: &Level, options: &Options) -> Option<Solution> {
 
 fn any(nodes: u64) -> Options {
     let (objective, node_limit) = (Objective::Any, Some(nodes));
-    Options { objective, node_limit, require_push: true, ..Options::default() }
+    Options { objective, node_limit, require_push: true, params: unproving(), ..Options::default() }
 }
 
 #[test]
-fn the_explorers_solve_every_small_level_that_has_a_solution() {
+fn fess_solves_every_small_level_that_has_a_solution() {
     let (mut random, mut solvable) = (Rng::with_seed(7), 0);
     let sizes = [(6, 5), (7, 4), (13, 5), (14, 14), (27, 19), (32, 32)];
     for (round, &(width, height)) in sizes.iter().cycle().take(rounds(180)).enumerate() {
@@ -47,19 +45,17 @@ fn the_explorers_solve_every_small_level_that_has_a_solution() {
 }
 
 #[test]
-fn the_explorers_leave_a_level_without_a_solution() {
+fn fess_leaves_a_level_without_a_solution() {
     let level = Level::from_rows(&["########", "#      #", "#@$$ ..#", "########"]).unwrap();
-    let mut solver = Solver::new();
-    solver.rules = Rules { wave: false, best_first: false, ..eager() };
-    let outcome = solver.solve(&level, &any(5_000_000));
+    let outcome = solve(&level, &any(5_000_000));
     assert!(
-        matches!(outcome.verdict, Verdict::GaveUp(_)) && outcome.nodes < 1_000_000,
+        outcome.verdict == Verdict::GaveUp(Limit::NoEngine) && outcome.nodes < 1_000_000,
         "{outcome:?}"
     );
 }
 
 #[test]
-fn the_explorers_solve_levels_with_many_boxes() {
+fn fess_solves_levels_with_many_boxes() {
     let mut random = Rng::with_seed(8);
     let levels =
         (0..12).map(|round| level_with_solution(&mut random, 9 + round % 8, 8 + round / 2).0);
@@ -85,9 +81,8 @@ fn huge_floors_get_the_same_shortest_walks_as_bitboards() {
         let options =
             Options { objective: Objective::Moves, known_solution: Some(long.clone()), ..any(0) };
         let [lists, bitboards] = [false, true].map(|bitboards| {
-            let mut solver = Solver::new();
-            solver.rules = Rules { bitboards, ..Rules::default() };
-            match solver.solve(&level, &options).verdict {
+            let params = Params { bitboards, ..Default::default() };
+            match solve(&level, &Options { params, ..options.clone() }).verdict {
                 Verdict::Solved(solution) | Verdict::Optimal(solution) => solution.moves(),
                 other => panic!("{other:?} on\n{level}"),
             }
@@ -102,15 +97,13 @@ fn huge_floors_get_the_same_shortest_walks_as_bitboards() {
 fn a_node_limit_ends_the_search_even_if_a_learner_is_idle() {
     let level = level_with_solution(&mut Rng::with_seed(11), 12, 16).0;
     for limit in (0..40).map(|step| 37 * step * step) {
-        let mut solver = Solver::new();
-        solver.rules = Rules { wave: false, best_first: false, ..eager() };
-        let outcome = solver.solve(&level, &Options { objective: Objective::Moves, ..any(limit) });
+        let outcome = solve(&level, &Options { objective: Objective::Moves, ..any(limit) });
         assert_eq!((outcome.stopped_by, outcome.nodes), (Some(Limit::Nodes), limit));
     }
 }
 
 #[test]
-fn the_shortener_takes_aimless_solutions_close_to_the_best() {
+fn the_optimizer_takes_aimless_solutions_close_to_the_best() {
     let mut random = Rng::with_seed(9);
     for objective in
         [Objective::Moves, Objective::Pushes, Objective::MovesPushes, Objective::PushesMoves]
@@ -120,9 +113,7 @@ fn the_shortener_takes_aimless_solutions_close_to_the_best() {
         for _ in 0..rounds(10) {
             let (level, long) = level_with_solution(&mut random, 7, 4);
             let exact = Options { objective, proven_only: true, ..Options::default() };
-            let Verdict::Optimal(best) = crate::solve(&level, &exact).verdict else {
-                panic!("{level}")
-            };
+            let Verdict::Optimal(best) = solve(&level, &exact).verdict else { panic!("{level}") };
             let options = Options { objective, known_solution: Some(long.clone()), ..any(500_000) };
             let short = unproven(&level, &options).unwrap();
             assert!(cost(&best) <= cost(&short) && cost(&short) <= cost(&long), "{level}");
@@ -133,5 +124,26 @@ fn the_shortener_takes_aimless_solutions_close_to_the_best() {
             2 * before > 3 * least && 100 * after <= 105 * least,
             "{objective}: {before} {after} {least}"
         );
+    }
+}
+
+#[test]
+fn each_strategy_alone_solves_levels_and_is_named() {
+    let mut random = Rng::with_seed(14);
+    let levels: Vec<_> = (0..4).map(|_| level_with_solution(&mut random, 8, 6).0).collect();
+    let strategies = || PARAMS.iter().filter(|param| param.group == STRATEGIES).map(|it| it.name);
+    for strategy in strategies() {
+        let mut options = Options { stats: true, ..any(1_000_000) };
+        options.params.every_set = true;
+        for other in strategies().filter(|&other| other != strategy) {
+            options.params.set(other, "0").unwrap();
+        }
+        let all = levels.iter().map(|level| solve(level, &options).stats.unwrap());
+        let solved: Vec<_> = all.filter(|stats| stats.solved_by.is_some()).collect();
+        assert!(solved.len() >= 3, "{strategy}: {}", solved.len());
+        for stats in solved {
+            assert_eq!(stats.solved_by.as_deref(), Some(strategy));
+            assert!(stats.strategies.keys().eq([strategy]), "{stats:?}");
+        }
     }
 }

@@ -3,9 +3,44 @@
 
 mod boards;
 mod fallback;
-mod hauls;
+mod limits;
+mod macro_moves;
 mod naive;
 mod oracle;
 mod soundness;
 
-use crate::{Level, Objective};
+use crate::{
+    Level, Objective, Options,
+    search::{
+        board::{Board, Cpu, Layout},
+        engine::Facts,
+        meter::Clock,
+        params::Params,
+        store::{IdleBlocks, Memory},
+    },
+};
+
+/// Seeds per test. Set `SOKOBATCH_TEST_ROUNDS` for a longer soak.
+fn rounds(quick: usize) -> usize {
+    quick * std::env::var("SOKOBATCH_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// Every technique, from the first node on.
+fn eager() -> Params {
+    Params { easy_nodes: 1, proof_nodes: 1, ..Params::default() }
+}
+
+/// As [`eager`], without the engines that prove.
+fn unproving() -> Params {
+    Params { bidirectional: false, astar: false, relaxed: false, fewest_pushes: false, ..eager() }
+}
+
+/// What is known before any search of a level that has a solution.
+fn facts<const W: usize>(level: &Level, options: &Options) -> Facts<W> {
+    let clock = Clock::start(options);
+    let memory = Memory::new(&options.memory, IdleBlocks::default(), &clock);
+    let board = Board::new(level, Layout::of(level), Cpu::new(true));
+    Facts::new(board, options, &memory, &clock)
+        .unwrap()
+        .unwrap_or_else(|why| panic!("{why}:\n{level}"))
+}

@@ -1,97 +1,149 @@
-//! Every objective, board size and rule must give the naive search's answer.
+//! Every objective, board size, rule and parameter must give the naive search's answer.
 
 use fastrand::Rng;
 
 use super::{
     boards::{random_level, symmetric_level},
-    naive,
+    eager, naive, rounds,
 };
-use crate::{Level, Objective, Options, Solver, Verdict, search::rules::Rules};
+use crate::{
+    Level, Limit, Objective, Options, Solver, Verdict,
+    search::{
+        params::{PARAMS, Params},
+        stats::{Counter, Stats},
+    },
+};
 
-/// Seeds per test. Set `SOKOBATCH_TEST_ROUNDS` for a longer soak.
-pub fn rounds(quick: usize) -> usize {
-    quick * std::env::var("SOKOBATCH_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
+const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
+
+/// The switches that a proof may rest on.
+const TECHNIQUES: [&str; 12] = [
+    "dead_squares",
+    "freeze",
+    "cut_off",
+    "capacity",
+    "subsets",
+    "corrals",
+    "pi_corrals",
+    "symmetry",
+    "potential",
+    "parity",
+    "astar",
+    "relaxed",
+];
+
+fn switched(mut params: Params, names: &[&str], value: &str) -> Params {
+    names.iter().for_each(|name| params.set(name, value).unwrap());
+    params
 }
 
-/// Every technique, from the first node on.
-pub fn eager() -> Rules {
-    Rules { easy_nodes: 1, exact_nodes: 1, ..Rules::default() }
+/// The plain bidirectional search with just these techniques, for which even the first node counts
+/// as hard.
+fn only(names: &[&str]) -> Params {
+    let bare = Params { proof_nodes: 1 << 40, ..switched(eager(), &TECHNIQUES, "off") };
+    switched(bare, names, "on")
 }
 
-/// The plain search, for which even the first node counts as hard.
-fn bare() -> Rules {
-    let off = Rules {
-        exact_nodes: u64::MAX >> 8,
-        dead_squares: false,
-        freeze: false,
-        capacity: false,
-        subsets: false,
-        ..eager()
-    };
-    Rules {
-        corrals: false,
-        pi_corrals: false,
-        potential: false,
-        symmetry: false,
-        best_first: false,
-        ..off
+/// Sets of parameters, each with the sum of its statistics.
+struct Trial {
+    settings: Vec<(Params, Stats)>,
+    /// How often the oracle said no and yes.
+    answers: [usize; 2],
+    /// Whether a search must come to an answer.
+    must_answer: bool,
+}
+
+impl Trial {
+    fn of(settings: impl IntoIterator<Item = Params>) -> Self {
+        let settings = settings.into_iter().map(|params| (params, Stats::default())).collect();
+        Self { settings, answers: [0, 0], must_answer: true }
     }
-}
 
-/// Holds each of `rules` against the oracle. Returns whether the level has a solution, or `None`
-/// if it is too large for the oracle.
-fn check(level: &Level, objective: Objective, rules: &[Rules]) -> Option<bool> {
-    let options = Options { objective, require_push: true, ..Options::default() };
-    let expected = naive::best(level, objective, true, 30_000).ok()?;
-    let mut solver = Solver::new();
-    for &rules in rules {
-        solver.rules = rules;
-        let outcome = solver.solve(level, &options);
-        let cost = match &outcome.verdict {
-            Verdict::Optimal(solution) => {
-                Some(objective.cost(solution.moves() as u64, solution.pushes() as u64))
-            }
-            Verdict::Solved(_) if objective == Objective::Any => {
-                assert!(expected.is_some_and(|(least, _)| outcome.lower_bound <= Some(least)));
-                continue;
-            }
-            Verdict::Unsolvable(_) => None,
-            other => panic!("{other:?} for {objective} with {rules:?} on\n{level}"),
-        };
-        assert_eq!(cost, expected, "{objective} with {rules:?} on\n{level}");
-        assert_eq!(outcome.lower_bound, cost.map(|cost| cost.0));
-
-        let short = Options { node_limit: Some(outcome.nodes * 2 / 3), ..options.clone() };
-        let outcome = solver.solve(level, &short);
-        if let Some((least, _)) = expected {
-            let bound = outcome.lower_bound;
-            assert!(
-                bound.is_some_and(|bound| bound <= least),
-                "{bound:?} for {objective} with {rules:?} on\n{level}"
-            );
-        }
-    }
-    Some(expected.is_some())
-}
-
-/// Checks random levels of these sizes in turn, and that both kinds of answer came up.
-fn check_many(
-    seed: u64,
-    levels: usize,
-    sizes: &[(usize, usize)],
-    most_boxes: usize,
-    rules: &[Rules],
-) {
-    let (mut random, mut answers) = (Rng::with_seed(seed), [0, 0]);
-    for &(width, height) in sizes.iter().cycle().take(rounds(levels)) {
-        let boxes = random.usize(1..=most_boxes).max(random.usize(1..=most_boxes));
-        let level = random_level(&mut random, width, height, boxes);
+    /// Holds every objective and setting against the oracle, unless the level is too large for it.
+    fn check(&mut self, level: &Level) {
+        let mut solver = Solver::new();
         for &objective in Objective::ALL {
-            let Some(solvable) = check(&level, objective, rules) else { break };
-            answers[usize::from(solvable)] += 1;
+            let Ok(expected) = naive::best(level, objective, true, 30_000) else { return };
+            self.answers[usize::from(expected.is_some())] += 1;
+            for (params, stats) in &mut self.settings {
+                // A* applies only to the pushes.
+                if self.must_answer
+                    && !params.bidirectional
+                    && (objective != Objective::Pushes || starts_solved(level))
+                {
+                    continue;
+                }
+                let node_limit = (!self.must_answer).then_some(20_000);
+                let options = Options {
+                    objective,
+                    node_limit,
+                    require_push: true,
+                    params: *params,
+                    stats: true,
+                    ..Options::default()
+                };
+                let (outcome, case) = (
+                    solver.solve(level, &options),
+                    format!("{objective} with {params:?} on\n{level}"),
+                );
+                match (&outcome.verdict, outcome.stopped_by) {
+                    (Verdict::Optimal(it), _) => {
+                        assert_eq!(
+                            Some(objective.cost(it.moves() as u64, it.pushes() as u64)),
+                            expected,
+                            "{case}"
+                        );
+                        assert_eq!(outcome.lower_bound, expected.map(|cost| cost.0), "{case}");
+                    }
+                    (Verdict::Unsolvable(_), _) => assert_eq!(expected, None, "{case}"),
+                    (Verdict::Solved(_), None) => assert_eq!(objective, Objective::Any, "{case}"),
+                    (
+                        Verdict::Solved(_) | Verdict::GaveUp(_),
+                        Some(Limit::Nodes | Limit::NoEngine),
+                    ) if !self.must_answer => {}
+                    other => panic!("{other:?} for {case}"),
+                }
+
+                // The bound holds along the way too.
+                let short =
+                    Options { node_limit: Some(outcome.nodes * 2 / 3), stats: false, ..options };
+                for bound in [outcome.lower_bound, solver.solve(level, &short).lower_bound] {
+                    let holds = |(least, _)| bound.is_some_and(|bound| bound <= least);
+                    assert!(expected.is_none_or(holds), "{bound:?} for {case}");
+                }
+                stats.merge(*outcome.stats.unwrap());
+            }
         }
     }
-    assert!(answers.iter().all(|&count| count > levels / 4), "{answers:?}");
+
+    /// Checks random levels of these sizes in turn, and that both kinds of answer came up.
+    fn check_many(
+        mut self,
+        seed: u64,
+        levels: usize,
+        sizes: &[(usize, usize)],
+        boxes: std::ops::RangeInclusive<usize>,
+    ) -> Vec<Stats> {
+        let mut random = Rng::with_seed(seed);
+        for &(width, height) in sizes.iter().cycle().take(rounds(levels)) {
+            let boxes = random.usize(boxes.clone()).max(random.usize(boxes.clone()));
+            self.check(&random_level(&mut random, width, height, boxes));
+        }
+        assert!(self.answers.iter().all(|&count| count > levels / 4), "{:?}", self.answers);
+        self.settings.into_iter().map(|(_, stats)| stats).collect()
+    }
+}
+
+fn starts_solved(level: &Level) -> bool {
+    level.tiles().iter().all(|tile| tile.has_box() == tile.is_goal())
+}
+
+fn fired(stats: &Stats) -> Vec<Counter> {
+    stats.removed.iter().filter(|(_, positions)| **positions > 0).map(|(&it, _)| it).collect()
+}
+
+fn nodes(stats: &Stats) -> u64 {
+    stats.engines.values().map(|effort| effort.nodes).sum()
 }
 
 #[test]
@@ -99,55 +151,100 @@ fn every_board_width_agrees_with_the_oracle() {
     // Full words, one square more, lone lines, and the first size beyond bitboards.
     let words = [(8, 8), (13, 5), (16, 8), (3, 43), (12, 16), (14, 14), (16, 16), (13, 20)];
     let larger = [(16, 32), (27, 19), (32, 32), (25, 41), (64, 1), (1, 65), (2, 70)];
-    let portable = Rules { vectors: false, ..eager() };
-    check_many(1, 120, &[&words[..], &larger].concat(), 2, &[Rules::default(), eager(), portable]);
+    let settings = [Params::default(), eager(), Params { vectors: false, ..eager() }];
+    let stats = Trial::of(settings).check_many(1, 120, &[&words[..], &larger].concat(), 1..=2);
+    assert_eq!((nodes(&stats[1]), &stats[1].removed), (nodes(&stats[2]), &stats[2].removed));
 }
 
 #[test]
-fn each_rule_alone_agrees_with_the_oracle() {
-    let rules = [
-        bare(),
-        Rules { dead_squares: true, ..bare() },
-        Rules { freeze: true, ..bare() },
-        Rules { capacity: true, ..bare() },
-        Rules { subsets: true, ..bare() },
-        Rules { corrals: true, ..bare() },
-        Rules { pi_corrals: true, ..bare() },
-        Rules { dead_squares: true, potential: true, ..bare() },
-        Rules { bitboards: false, ..bare() },
-        Rules { best_first: true, wave: false, ..bare() },
-    ];
-    check_many(2, 150, &[(6, 5), (5, 6), (7, 4), (5, 5)], 5, &rules);
+fn wide_boards_with_several_boxes_agree_with_the_oracle() {
+    for size in [(13, 9), (13, 14), (16, 16), (22, 22), (32, 32)] {
+        let settings = [eager(), Params { vectors: false, ..eager() }];
+        let stats = Trial::of(settings).check_many(19, 20, &[size], 3..=5);
+        assert!(fired(&stats[0]).len() >= 4, "{size:?}: {stats:?}");
+    }
 }
 
 #[test]
-fn all_rules_but_one_agree_with_the_oracle() {
-    let rules = [
-        eager(),
-        Rules { dead_squares: false, potential: false, ..eager() },
-        Rules { freeze: false, ..eager() },
-        Rules { capacity: false, ..eager() },
-        Rules { subsets: false, ..eager() },
-        Rules { corrals: false, ..eager() },
-        Rules { pi_corrals: false, ..eager() },
-        Rules { potential: false, ..eager() },
-        Rules { best_first: false, ..eager() },
-        Rules { wave: false, ..eager() },
-        Rules { bitboards: false, ..eager() },
+fn each_rule_alone_fires_and_agrees_with_the_oracle() {
+    let rules: [(&[&str], &[Counter]); 8] = [
+        (&[], &[]),
+        (&["dead_squares"], &[Counter::DeadSquares]),
+        (&["freeze"], &[Counter::Freeze]),
+        (&["freeze", "cut_off"], &[Counter::Freeze, Counter::CutOff]),
+        (&["capacity"], &[Counter::Capacity]),
+        (&["subsets"], &[Counter::Subsets]),
+        (&["corrals"], &[Counter::Corrals]),
+        (&["pi_corrals"], &[Counter::PiCorrals]),
     ];
-    check_many(3, 150, &[(6, 5), (5, 6), (7, 4), (5, 5)], 6, &rules);
+    let stats = Trial::of(rules.map(|(names, _)| only(names))).check_many(2, 150, SMALL, 1..=5);
+    for ((names, counters), stats) in rules.into_iter().zip(&stats) {
+        assert_eq!(fired(stats), counters, "{names:?}");
+    }
+}
+
+#[test]
+fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
+    let best_first = |names| Params { bidirectional: false, ..only(names) };
+    let settings = [
+        only(&["dead_squares"]),
+        only(&["dead_squares", "potential"]),
+        only(&["dead_squares", "potential", "parity"]),
+        best_first(&["astar"]),
+        best_first(&["astar", "relaxed"]),
+    ];
+    let stats = Trial::of(settings).check_many(20, 150, SMALL, 1..=5);
+    assert!(stats[..3].is_sorted_by(|a, b| nodes(a) > nodes(b)), "{stats:?}");
+    assert_eq!(fired(&stats[3]), [Counter::Astar]);
+    assert!(stats[4].engines["relaxed"].nodes > 0);
+}
+
+#[test]
+fn a_rule_that_is_off_stays_off_in_every_engine() {
+    let fess = Params { proof_nodes: 0, every_set: true, ..only(&["astar", "relaxed"]) };
+    let huge = |names| Params { bitboards: false, ..only(names) };
+    let settings = [fess, huge(&[]), huge(&["dead_squares", "freeze"])];
+    let stats = Trial::of(settings).check_many(21, 60, SMALL, 1..=4);
+    assert!(stats[0].engines["fess_general"].nodes > 0);
+    assert!(
+        fired(&stats[0]).iter().all(|it| [Counter::Astar, Counter::Optimizer].contains(it)),
+        "{stats:?}"
+    );
+    assert_eq!(
+        (fired(&stats[1]), fired(&stats[2])),
+        (vec![], vec![Counter::DeadSquares, Counter::Freeze])
+    );
+}
+
+#[test]
+fn all_techniques_but_one_agree_with_the_oracle() {
+    let names = TECHNIQUES.into_iter().chain(["bidirectional", "bitboards"]);
+    let settings = names.map(|name| switched(eager(), &[name], "off")).chain([eager()]);
+    Trial::of(settings).check_many(3, 120, SMALL, 1..=6);
+}
+
+#[test]
+fn no_setting_makes_a_proof_unsound() {
+    let mut random = Rng::with_seed(22);
+    let mut setting = || {
+        let mut params = eager();
+        for param in PARAMS {
+            if let Some(value) = param.extremes().get(random.usize(..8)) {
+                params.set(param.name, value).unwrap();
+            }
+        }
+        params
+    };
+    let trial = Trial { must_answer: false, ..Trial::of((0..30).map(|_| setting())) };
+    trial.check_many(23, 24, SMALL, 1..=5);
 }
 
 #[test]
 fn symmetric_levels_agree_with_the_oracle() {
-    let (mut random, mut solvable) = (Rng::with_seed(4), 0);
-    let rules =
-        [Rules { symmetry: true, ..bare() }, Rules { best_first: false, ..eager() }, eager()];
-    for _ in 0..rounds(100) {
-        let level = symmetric_level(&mut random);
-        let answers =
-            Objective::ALL.iter().map_while(|&objective| check(&level, objective, &rules));
-        solvable += answers.filter(|&answer| answer).count();
-    }
-    assert!(solvable > 100, "{solvable}");
+    let mut random = Rng::with_seed(4);
+    let mut trial =
+        Trial::of([only(&["symmetry"]), switched(eager(), &["astar", "relaxed"], "off"), eager()]);
+    (0..rounds(100)).for_each(|_| trial.check(&symmetric_level(&mut random)));
+    assert!(trial.answers[1] > 100, "{:?}", trial.answers);
+    assert_eq!(fired(&trial.settings[0].1), [Counter::Symmetry]);
 }

@@ -1,0 +1,114 @@
+//! What is known about a level.
+
+use crate::search::{
+    board::{
+        Bitboard, Board, Push,
+        symmetry::{self, Symmetry},
+    },
+    bound::{distances::Distances, potential::Potential, waste::Waste},
+    meter::Clock,
+    options::{Objective, Options},
+    outcome::{Limit, Proof},
+    params::Params,
+    prune::{Pruning, dead_squares},
+    store::Memory,
+};
+
+use super::Costs;
+
+/// What every engine reads. It changes only between rounds, while no engine runs.
+pub struct Facts<const W: usize> {
+    pub board: Board<W>,
+    pub objective: Objective,
+    pub costs: Costs,
+    pub params: Params,
+    pub memory: Memory,
+    pub clock: Clock,
+    pub pruning: Pruning<W>,
+    /// `None` if it is switched off.
+    pub potential: Option<Potential<W>>,
+    /// Whether the level has outlasted `easy_nodes`. Only then does it have the next two.
+    pub is_hard: bool,
+    pub symmetries: Vec<Symmetry>,
+    /// For the best-first searches, where they apply.
+    pub waste: Option<Waste<W>>,
+    /// No solution costs less.
+    pub lower: u64,
+    /// The cost of the best solution known, or `u64::MAX`.
+    pub upper: u64,
+    /// Its pushes.
+    pub best: Vec<Push>,
+}
+
+impl<const W: usize> Facts<W> {
+    /// What is known before any search, or the proof that there is no solution.
+    pub fn new(
+        mut board: Board<W>,
+        options: &Options,
+        memory: &Memory,
+        clock: &Clock,
+    ) -> Result<Result<Self, Proof>, Limit> {
+        let params = options.params;
+        if params.dead_squares
+            && let Err(proof) = dead_squares::remove(&mut board)
+        {
+            return Ok(Err(proof));
+        }
+        // A dead square has no height, so there must be no push to one.
+        let mut potential = None;
+        if params.potential && params.dead_squares {
+            potential = Potential::new(&board, clock)?;
+            if potential.is_none() {
+                return Ok(Err(Proof::NoMatching));
+            }
+        }
+        let costs = Costs::of(options.objective);
+        Ok(Ok(Self {
+            pruning: Pruning::new(&board, &params, options.stats, memory)?,
+            lower: potential.as_ref().map_or(0, |it| it.fall * costs.push),
+            board,
+            objective: options.objective,
+            costs,
+            params,
+            memory: memory.clone(),
+            clock: clock.clone(),
+            potential,
+            is_hard: false,
+            symmetries: Vec::new(),
+            waste: None,
+            upper: u64::MAX,
+            best: Vec::new(),
+        }))
+    }
+
+    /// Adds what pays only on a hard level. Returns false if that shows it to have no solution.
+    pub fn harden(&mut self) -> Result<bool, Limit> {
+        let (board, params) = (&self.board, &self.params);
+        self.is_hard = true;
+        if params.symmetry {
+            self.symmetries = symmetry::of(board);
+        }
+        if let Some(potential) = self.potential.as_mut().filter(|_| !self.symmetries.is_empty()) {
+            potential.make_symmetric(board, &self.symmetries);
+        }
+        self.pruning.harden(board, params);
+        let [boxes, goals] = board.origin;
+        if (params.astar || params.relaxed) && self.objective == Objective::Pushes && boxes != goals
+        {
+            self.waste = Waste::new(board, Distances::new(board, &self.memory, &self.clock)?);
+            return Ok(self.waste.is_some());
+        }
+        Ok(true)
+    }
+
+    /// What a solution that makes `pushes` costs, with the shortest walks.
+    pub fn cost(&self, pushes: &[Push]) -> u64 {
+        self.costs.total(self.board.steps(pushes).len(), pushes.len())
+    }
+
+    /// The player's first square, and its images.
+    pub fn starts(&self) -> Bitboard<W> {
+        let player = self.board.player;
+        Bitboard::one(player) | self.symmetries.iter().map(|it| it.square(player)).collect()
+    }
+}

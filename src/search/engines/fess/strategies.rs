@@ -1,0 +1,155 @@
+//! The FESS strategies, in three sets. `sokobatch params` says in a line what each does.
+//!
+//! To add one, give it a line here and a share in the table of parameters.
+
+use super::weights::{Advice, Weights};
+use crate::search::{
+    board::{Backward, Board, Forward, Side},
+    params::Params,
+};
+
+/// What the first phase finds for the second to head for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FirstPhase {
+    /// There is none: the second heads for the end of the level.
+    None,
+    /// A packing plan, by taking the boxes off their origin one by one.
+    Unpack,
+    /// A position with the boxes spread out and the floor in one piece.
+    Spread,
+}
+
+/// The kind of strategy that a random one draws.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Random {
+    General,
+    Packing,
+}
+
+#[derive(Clone, Copy)]
+pub struct Strategy {
+    pub name: &'static str,
+    /// Its part of the engine's nodes.
+    pub share: fn(&Params) -> u64,
+    /// The side of the second phase. The first has the other.
+    pub side: Side,
+    pub first: FirstPhase,
+    pub first_weights: Weights,
+    pub second_weights: Weights,
+    /// Whether a second phase that is stuck hands over to a search from the other end, which heads
+    /// for its best position, and so on by turns.
+    pub alternates: bool,
+    /// If there is one, all but the name and the share are drawn anew for each attempt.
+    pub random: Option<Random>,
+}
+
+/// A strategy: the name of its parameter, its side, its first phase, and the weights of each phase.
+macro_rules! strategy {
+    ($name:ident, $side:ident, $first:ident, $first_weights:expr, $second_weights:expr) => {
+        Strategy {
+            name: stringify!($name),
+            share: |params| params.$name,
+            side: $side,
+            first: FirstPhase::$first,
+            first_weights: $first_weights,
+            second_weights: $second_weights,
+            alternates: false,
+            random: None,
+        }
+    };
+}
+
+const fn alternating(strategy: Strategy) -> Strategy {
+    Strategy { alternates: true, ..strategy }
+}
+
+const fn random(kind: Random, strategy: Strategy) -> Strategy {
+    Strategy { random: Some(kind), ..strategy }
+}
+
+const fn cooperating(weights: Weights) -> Weights {
+    Weights { cooperates: true, ..weights }
+}
+
+const GREEDY: Weights = Weights::GREEDY;
+const ADVISED: Weights = Weights { advice: Advice::Graded, ..GREEDY };
+const GATHERING: Weights = Weights { gathers: true, ..ADVISED };
+const OPENING: Weights = Weights { regions: 24, ..GREEDY };
+const HOMING: Weights = Weights { regions: 16, distance: 2, ..GREEDY };
+const MOBILE: Weights = Weights { regions: 8, distance: 2, immobility: 4, ..GREEDY };
+const LOCAL: Weights = Weights { regions: 16, focus: Some(2), range: Some(3), ..GREEDY };
+const DIRECT: Weights = Weights { regions: 8, distance: 8, ..LOCAL };
+const WARY: Weights =
+    Weights { regions: 24, distance: 4, immobility: 2, focus: Some(2), ..ADVISED };
+
+/// For every level.
+pub const GENERAL: &[Strategy] = &[
+    strategy!(spread_forward, Forward, Spread, OPENING, HOMING),
+    strategy!(spread_backward, Backward, Spread, OPENING, cooperating(HOMING)),
+    strategy!(mobility_backward, Backward, Spread, Weights { immobility: 4, ..OPENING }, MOBILE),
+    strategy!(local_backward, Backward, Spread, LOCAL, Weights { distance: 1, ..HOMING }),
+    strategy!(direct_forward, Forward, None, GREEDY, cooperating(DIRECT)),
+    alternating(strategy!(
+        alternate_spread,
+        Forward,
+        Spread,
+        OPENING,
+        Weights { regions: 8, ..HOMING }
+    )),
+    alternating(strategy!(alternate_direct, Forward, None, GREEDY, WARY)),
+    random(Random::General, strategy!(random_general, Forward, None, GREEDY, GREEDY)),
+];
+
+/// For levels with goal rooms to fill.
+pub const PACKING: &[Strategy] = &[
+    strategy!(pack_setbacks, Forward, Unpack, ADVISED, Weights { files_setbacks: true, ..ADVISED }),
+    strategy!(pack_flat, Forward, Unpack, ADVISED, Weights { advice: Advice::Flat, ..GREEDY }),
+    strategy!(pack_gather, Forward, Unpack, Weights { seed: 3, ..ADVISED }, GATHERING),
+    strategy!(pack_backward, Backward, Unpack, ADVISED, GATHERING),
+    strategy!(advised_forward, Forward, Spread, ADVISED, ADVISED),
+    strategy!(greedy_backward, Backward, Spread, GREEDY, GREEDY),
+    random(Random::Packing, strategy!(random_packing, Forward, None, GREEDY, GREEDY)),
+];
+
+/// For levels that start with most boxes on goals, and so have no packing order to find.
+pub const SETTLED: &[Strategy] = &[
+    strategy!(
+        settled_backward,
+        Backward,
+        Spread,
+        Weights { seed: 5, ..OPENING },
+        cooperating(HOMING)
+    ),
+    strategy!(
+        settled_forward,
+        Forward,
+        Spread,
+        Weights { seed: 5, ..OPENING },
+        Weights { focus: Some(2), ..HOMING }
+    ),
+    strategy!(settled_direct, Forward, None, GREEDY, cooperating(GREEDY)),
+    strategy!(settled_greedy, Backward, Spread, GREEDY, GREEDY),
+];
+
+/// Whether a level gets [`SETTLED`] in place of [`PACKING`].
+pub fn is_settled<const W: usize>(board: &Board<W>, params: &Params) -> bool {
+    let [boxes, goals] = board.origin;
+    100 * (boxes & goals).len() as u64 >= params.settled_percent * boxes.len() as u64
+}
+
+/// Whether any strategy of `set` is switched on.
+pub fn has_any(set: &[Strategy], params: &Params) -> bool {
+    params.fess && set.iter().any(|strategy| (strategy.share)(params) > 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::params::{PARAMS, STRATEGIES};
+
+    #[test]
+    fn the_table_of_parameters_names_just_these_strategies() {
+        let listed = PARAMS.iter().filter(|param| param.group == STRATEGIES).map(|it| it.name);
+        assert!(listed.eq([GENERAL, PACKING, SETTLED].concat().iter().map(|it| it.name)));
+    }
+}

@@ -1,0 +1,194 @@
+//! Every switch and tunable number of the search.
+//!
+//! No value within its range can make a proof unsound. What a step costs in nodes is not here:
+//! that defines the unit, and stands beside the step.
+
+use super::{Param, Value, parameters};
+
+/// The group whose names are those of the FESS strategies.
+pub const STRATEGIES: &str = "FESS strategies: shares of their set's nodes, or 0 for off";
+
+const MANY: u64 = 1 << 40;
+
+parameters! {
+    "Pruning rules" => {
+        /// Forbid pushes that no lone box can make between a start and a goal
+        dead_squares: bool = true;
+        /// Drop positions with a box frozen off the goals
+        freeze: bool = true;
+        /// Drop positions whose frozen boxes wall off a box or a goal; needs freeze
+        cut_off: bool = true;
+        /// Drop positions with more boxes than goals in an area that no box can leave
+        capacity: bool = true;
+        /// Learn every dead group of one, two, three and more boxes
+        subsets: bool = true;
+        /// The most boxes in such a group
+        subset_boxes: u64 = 9, 1..=16;
+        /// Learn dead groups from the corrals that the engines meet
+        corrals: bool = true;
+        /// Sightings of a corral before it is searched
+        corral_sightings: u64 = 4, 1..=1024;
+        /// Positions that such a search may expand, for each sighting
+        corral_positions: u64 = 8, 1..=4096;
+        /// Positions that it may expand in all
+        corral_most_positions: u64 = 2048, 1..=8192;
+        /// Try only the pushes of a PI-corral, where walking is free
+        pi_corrals: bool = true;
+        /// Keep one of the positions that are images of each other
+        symmetry: bool = true;
+        /// Dead positions in a sample of 128 that make a sweep of a whole queue worthwhile
+        sweep_threshold: u64 = 10, 0..=129;
+    }
+    "Bounds" => {
+        /// Charge a push only what it wastes against the matching; needs dead_squares
+        potential: bool = true;
+        /// Round the bidirectional search's bound up to the parity of the pushes; needs potential
+        parity: bool = true;
+    }
+    "Engines" => {
+        /// The exact search from both ends
+        bidirectional: bool = true;
+        /// A* on the matching, for the fewest pushes
+        astar: bool = true;
+        /// The search of an easier level that raises the bound on pushes
+        relaxed: bool = true;
+        /// A second bidirectional search that counts only pushes, until there is a solution
+        fewest_pushes: bool = true;
+        /// The feature-space searches for any solution
+        fess: bool = true;
+        /// The vicinity search that shortens a solution
+        optimizer: bool = true;
+        /// Use bitboards up to 1,024 squares; off gives every level to the engine for huge boards
+        bitboards: bool = true;
+        /// Use AVX2 where the processor has it; this changes nothing but the speed
+        vectors: bool = true;
+    }
+    "Stages" => {
+        /// Nodes after which a level is hard, and gets the costlier rules and engines
+        easy_nodes: u64 = 30_000, 1..=MANY;
+        /// Nodes for the proof alone, before the searches for any solution join in
+        proof_nodes: u64 = 200_000, 0..=MANY;
+        /// With up to so many boxes, the proof is seldom far off
+        few_boxes: u64 = 4, 0..=1024;
+        /// It is then left alone for so many times longer
+        few_boxes_factor: u64 = 16, 1..=1024;
+        /// Nodes in the longest round, after which the engines share what they have learnt
+        longest_round: u64 = 1 << 20, 1..=MANY;
+        /// A level is large from 10 to this power ways to place its boxes
+        large_digits: u64 = 12, 0..=300;
+        /// It is vast from 10 to this power
+        vast_digits: u64 = 17, 0..=300;
+    }
+    "Shares of a round, against 100 for the bidirectional search while it has only helpers" => {
+        /// The bidirectional search beside a fallback, on a small level
+        proof_share_small: u64 = 120, 1..=1000;
+        /// On a large level
+        proof_share_large: u64 = 80, 1..=1000;
+        /// On a vast level
+        proof_share_vast: u64 = 20, 1..=1000;
+        /// The bidirectional search where any solution will do, on a small level
+        any_share_small: u64 = 60, 1..=1000;
+        /// On a large level
+        any_share_large: u64 = 15, 1..=1000;
+        /// On a vast level
+        any_share_vast: u64 = 2, 1..=1000;
+        /// The search for the fewest pushes, on a small level
+        fewest_pushes_share_small: u64 = 40, 1..=1000;
+        /// On a large level
+        fewest_pushes_share_large: u64 = 10, 1..=1000;
+        /// On a vast level
+        fewest_pushes_share_vast: u64 = 2, 1..=1000;
+        /// The learner of subsets
+        subsets_share: u64 = 10, 1..=1000;
+        /// The learner of corrals, while a proof is in reach
+        corrals_share: u64 = 10, 1..=1000;
+        /// A*
+        astar_share: u64 = 50, 1..=1000;
+        /// The relaxed search
+        relaxed_share: u64 = 50, 1..=1000;
+        /// The general FESS strategies
+        fess_general_share: u64 = 60, 1..=1000;
+        /// The packing or the settled ones
+        fess_special_share: u64 = 40, 1..=1000;
+        /// The optimizer
+        optimizer_share: u64 = 40, 1..=1000;
+        /// The optimizer once it is stale, on a small level
+        stale_share_small: u64 = 8, 1..=1000;
+        /// On a large level
+        stale_share_large: u64 = 15, 1..=1000;
+    }
+    "Optimizer" => {
+        /// The width of the first vicinity; a box one step out of place counts 3
+        vicinity_width: u64 = 4, 1..=1000;
+        /// What is added to the width after a pass that gains little
+        vicinity_widening: u64 = 2, 1..=1000;
+        /// A pass gains little if it gains at most one part in so many
+        little_gain: u64 = 100, 1..=MANY;
+        /// It is stale once the nodes have doubled since its last gain, and grown by this many
+        stale_nodes: u64 = 2_000_000, 0..=MANY;
+    }
+    "FESS" => {
+        /// With this percentage of boxes on goals, the settled strategies replace the packing ones
+        settled_percent: u64 = 50, 0..=100;
+        /// Run both of those sets on every level
+        every_set: bool = false;
+        /// Nodes that a strategy runs for at a time, for each part of its share
+        strategy_slice: u64 = 20_000, 1..=MANY;
+        /// Nodes for the first phase, before the second starts
+        head_start: u64 = 60_000, 0..=MANY;
+        /// Nodes of the second phase for each one of the first
+        second_phase_ratio: u64 = 3, 1..=1000;
+        /// Nodes without progress after which a strategy restarts with other ties
+        patience: u64 = 2_000_000, 1000..=MANY;
+        /// The same for a random strategy
+        random_patience: u64 = 150_000, 1000..=MANY;
+        /// Nodes without progress after which an alternating strategy changes sides
+        alternate_patience: u64 = 50_000, 1000..=MANY;
+        /// Moves of a position that are queued at first
+        first_queued: u64 = 8, 1..=4096;
+        /// Best positions of earlier searches that a new cooperating search starts from
+        inherited_positions: u64 = 20, 0..=4096;
+        /// Groups of goals for which hotspots are found
+        hotspot_groups: u64 = 6, 1..=64;
+    }
+    STRATEGIES => {
+        /// General: spread the boxes out from the goals, then head for that position
+        spread_forward: u64 = 3, 0..=100;
+        /// General: the same with the sides swapped, cooperating
+        spread_backward: u64 = 2, 0..=100;
+        /// General: as spread_backward, alone and keeping the player's mobility
+        mobility_backward: u64 = 1, 0..=100;
+        /// General: as spread_backward, alone and spreading by short moves
+        local_backward: u64 = 1, 0..=100;
+        /// General: head straight for the goals by short moves, cooperating
+        direct_forward: u64 = 1, 0..=100;
+        /// General: spread, then let each side in turn head for the other's best position
+        alternate_spread: u64 = 1, 0..=100;
+        /// General: the same without a first phase, on advice
+        alternate_direct: u64 = 1, 0..=100;
+        /// General: many short tries with random weights
+        random_general: u64 = 1, 0..=100;
+        /// Packing: follow a packing plan, with a cell for each setback
+        pack_setbacks: u64 = 1, 0..=100;
+        /// Packing: follow a packing plan, on flat advice
+        pack_flat: u64 = 1, 0..=100;
+        /// Packing: follow a packing plan, gathering the boxes near the goals
+        pack_gather: u64 = 1, 0..=100;
+        /// Packing: the same with the sides swapped
+        pack_backward: u64 = 1, 0..=100;
+        /// Packing: spread the boxes out from the goals, and head there, on advice
+        advised_forward: u64 = 1, 0..=100;
+        /// Packing: spread the boxes out from the start, and head there, by progress alone
+        greedy_backward: u64 = 1, 0..=100;
+        /// Packing: many short tries with random plans and weights
+        random_packing: u64 = 2, 0..=100;
+        /// Settled: as spread_backward, with other ties
+        settled_backward: u64 = 2, 0..=100;
+        /// Settled: as spread_forward, mending a setback before anything else
+        settled_forward: u64 = 2, 0..=100;
+        /// Settled: head straight for the goals by progress alone, cooperating
+        settled_direct: u64 = 1, 0..=100;
+        /// Settled: as greedy_backward
+        settled_greedy: u64 = 2, 0..=100;
+    }
+}

@@ -1,0 +1,88 @@
+//! An engine in the portfolio, and the running of its slices.
+
+use std::{
+    panic,
+    sync::Mutex,
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::roster::{Entry, Role};
+use crate::search::{
+    engine::{Context, Engine, Facts, Progress, Report},
+    meter::Meter,
+    outcome::Limit,
+    stats::Tally,
+};
+
+pub struct Member<const W: usize> {
+    pub entry: Entry<W>,
+    pub engine: Box<dyn Engine<W>>,
+    /// Nodes that it has spent beyond its slices.
+    debt: u64,
+    /// Nodes that it may spend in this round.
+    slice: u64,
+    /// What it has spent in this round. Only the statistics have the time taken.
+    pub spent: (u64, Duration),
+    pub result: Result<Progress, Limit>,
+    pub report: Report<W>,
+}
+
+impl<const W: usize> Member<W> {
+    pub fn new(entry: Entry<W>, engine: Box<dyn Engine<W>>) -> Self {
+        let (spent, result, report) = (Default::default(), Ok(Progress::Paused), Report::default());
+        Self { entry, engine, debt: 0, slice: 0, spent, result, report }
+    }
+
+    /// Sets its slice, from the nodes `due` to it and those `left` for all. Returns the slice.
+    pub fn allot(&mut self, due: u64, left: u64) -> u64 {
+        let slice = due.saturating_sub(self.debt);
+        // What a learner found with the last nodes would come too late.
+        self.slice =
+            if slice >= left && self.entry.role == Role::Learner { 0 } else { slice.min(left) };
+        self.debt = self.debt.saturating_sub(due);
+        self.slice
+    }
+
+    pub fn run(&mut self, facts: &Facts<W>, is_counted: bool) {
+        let (mut meter, start) =
+            (Meter::new(&facts.clock, self.slice), is_counted.then(Instant::now));
+        self.report = Report { tally: Tally::new(is_counted), ..Report::default() };
+        if self.slice > 0 {
+            self.result = self.engine.run(&mut Context {
+                facts,
+                meter: &mut meter,
+                report: &mut self.report,
+            });
+        }
+        self.debt += meter.used().saturating_sub(self.slice);
+        self.spent = (meter.used(), start.map_or(Duration::ZERO, |start| start.elapsed()));
+    }
+}
+
+/// Runs every member's slice, on this thread and `spare` more.
+pub fn run_in_parallel<const W: usize>(
+    members: &mut [Member<W>],
+    facts: &Facts<W>,
+    is_counted: bool,
+    spare: usize,
+) {
+    let waiting = Mutex::new(members.iter_mut());
+    on_threads(spare, &|| {
+        while let Some(member) = waiting.lock().ok().and_then(|mut members| members.next()) {
+            member.run(facts, is_counted);
+        }
+    });
+}
+
+fn on_threads(spare: usize, work: &(dyn Fn() + Sync)) {
+    thread::scope(|scope| {
+        // A thread that cannot be started leaves its work to the others.
+        let helpers: Vec<_> =
+            (0..spare).flat_map(|_| thread::Builder::new().spawn_scoped(scope, work)).collect();
+        work();
+        for helper in helpers {
+            helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        }
+    });
+}

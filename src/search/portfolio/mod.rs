@@ -1,0 +1,201 @@
+//! Shares a level's budget among the engines.
+//!
+//! Work goes in rounds. In a round every engine gets a slice, counted in nodes, and reads the
+//! same facts; what the engines found is merged afterwards, in a fixed order. So a round may run
+//! on one thread or several, and the outcome is the same.
+
+pub mod huge;
+mod member;
+mod roster;
+mod stages;
+
+use self::{
+    member::{Member, run_in_parallel},
+    roster::{Situation, Size, Stage},
+};
+use crate::search::{
+    board::{Board, Forward, Position, Successor},
+    engine::{Facts, Found, Progress},
+    findings::{ANALYSIS, Findings},
+    options::{Objective, Options},
+    outcome::Limit,
+    prune::Pattern,
+};
+
+/// Nodes in a round that is worth starting a thread for.
+const PARALLEL_ROUND: u64 = 1 << 16;
+
+/// The engines at work on one level.
+struct Portfolio<const W: usize> {
+    members: Vec<Member<W>>,
+    now: Situation,
+    /// The nodes after which the fallback stage begins. `None` if only a proof will do.
+    fallback_after: Option<u64>,
+    /// The cost of the best solution, and the nodes spent when it was found.
+    record: (u64, u64),
+    /// Whether an engine that could have answered has run out of memory.
+    lacks_memory: bool,
+}
+
+/// What the engines have found in a round.
+#[derive(Default)]
+struct Harvest<const W: usize> {
+    /// How the search ends, if it does.
+    end: Option<Result<(), Limit>>,
+    /// A solution that beats the best known, and the name of what found it.
+    best: Option<(Found, &'static str)>,
+    patterns: Vec<Pattern<W>>,
+    samples: Vec<Successor<W>>,
+}
+
+/// Searches until the objective is met, or proven to have no solution, or a limit strikes.
+pub fn run<const W: usize>(
+    facts: &mut Facts<W>,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<(), Limit> {
+    let (node_limit, params) = (options.node_limit.unwrap_or(u64::MAX), &options.params);
+    let mut portfolio = Portfolio::new(facts, options)?;
+    let mut round = params.easy_nodes;
+    if options.stats {
+        let (floor, boxes) = (&facts.board.floor, facts.board.origin[Forward]);
+        let reach = floor.reach(facts.board.player, boxes);
+        note_position(&facts.board, Position { side: Forward, boxes, reach }, findings);
+    }
+    loop {
+        let Harvest { end, best, patterns, samples } =
+            portfolio.play(round, facts, options, findings);
+        if let Some((Found { cost, pushes, .. }, finder)) = best {
+            findings.improve(facts.board.steps(&pushes), finder);
+            (facts.upper, facts.best) = (cost, pushes);
+        }
+        if let Some(end) = (findings.lower >= facts.upper).then_some(Ok(())).or(end) {
+            return end;
+        }
+        if findings.nodes == node_limit {
+            return Err(Limit::Nodes);
+        }
+
+        findings.announce();
+        for pattern in &patterns {
+            facts.pruning.learn(&facts.board, pattern)?;
+        }
+        // An engine without a share would only hoard them.
+        let now = portfolio.now;
+        for member in portfolio.members.iter_mut().filter(|it| (it.entry.share)(params, now) > 0) {
+            member.engine.receive(&samples);
+        }
+        facts.lower = findings.lower;
+        if !portfolio.advance(facts, findings.nodes)? {
+            findings.prover = ANALYSIS;
+            return Ok(());
+        }
+        facts.clock.check()?;
+        round = (findings.nodes / 8).max(params.easy_nodes / 2 + 1).min(params.longest_round);
+    }
+}
+
+impl<const W: usize> Portfolio<W> {
+    /// The portfolio for an easy level.
+    fn new(facts: &Facts<W>, options: &Options) -> Result<Self, Limit> {
+        let (params, any_will_do) = (&facts.params, options.objective == Objective::Any);
+        let has_few_boxes = facts.board.box_count() as u64 <= params.few_boxes;
+        let fallback_after = match (any_will_do, options.proven_only) {
+            (true, _) => Some(0),
+            (_, true) => None,
+            _ => Some(params.proof_nodes * if has_few_boxes { params.few_boxes_factor } else { 1 }),
+        };
+        let now = Situation { stage: Stage::Easy, size: Size::Small, any_will_do, is_stale: false };
+        let (members, record) = (Vec::new(), (u64::MAX, 0));
+        let mut this = Self { members, now, fallback_after, record, lacks_memory: false };
+        this.start(facts, Stage::Easy, |_| true).map(|()| this)
+    }
+
+    /// Runs a round of `round` nodes for a whole share.
+    fn play(
+        &mut self,
+        round: u64,
+        facts: &Facts<W>,
+        options: &Options,
+        findings: &mut Findings,
+    ) -> Harvest<W> {
+        let node_limit = options.node_limit.unwrap_or(u64::MAX);
+        let mut left = node_limit - findings.nodes;
+        for member in &mut self.members {
+            let due = (round * (member.entry.share)(&facts.params, self.now)).div_ceil(100);
+            left -= member.allot(due, left);
+        }
+        let wanted = if round < PARALLEL_ROUND { 0 } else { self.members.len().saturating_sub(1) };
+        let spare = if wanted > 0 { options.spare_threads.take(wanted) } else { 0 };
+        if spare > 0 {
+            run_in_parallel(&mut self.members, facts, options.stats, spare);
+            options.spare_threads.add(spare);
+        }
+
+        // What comes after the member that ends the search does not count, even if it has run.
+        let mut harvest = Harvest::default();
+        for member in &mut self.members {
+            if spare == 0 {
+                member.run(facts, options.stats);
+            }
+            findings.nodes = (findings.nodes + member.spent.0).min(node_limit);
+            if options.stats {
+                record(member, &facts.board, findings);
+            }
+            harvest.add(member, facts, findings);
+            if harvest.end.is_some() {
+                break;
+            }
+        }
+        harvest
+    }
+}
+
+impl<const W: usize> Harvest<W> {
+    fn add(&mut self, member: &mut Member<W>, facts: &Facts<W>, findings: &mut Findings) {
+        let (name, report) = (member.entry.name, &mut member.report);
+        let upper = self.best.as_ref().map_or(facts.upper, |(best, _)| best.cost);
+        if let Some(found) = report.solution.take().filter(|found| found.cost < upper) {
+            let finder = found.strategy.unwrap_or(name);
+            self.best = Some((found, finder));
+        }
+        match member.result {
+            Ok(Progress::Complete) => (self.end, findings.prover) = (Some(Ok(())), name),
+            _ if facts.objective == Objective::Any && self.best.is_some() => {
+                self.end = Some(Ok(()))
+            }
+            Ok(_) => {
+                let lower = member.engine.lower_bound(facts);
+                if lower > findings.lower {
+                    (findings.lower, findings.prover) = (lower, name);
+                }
+                self.patterns.append(&mut report.patterns);
+                self.samples.append(&mut report.samples);
+            }
+            // The others can go on.
+            Err(Limit::Memory) => {}
+            Err(limit) => self.end = Some(Err(limit)),
+        }
+    }
+}
+
+/// Adds a member's round to the statistics.
+#[cold]
+fn record<const W: usize>(member: &mut Member<W>, board: &Board<W>, findings: &mut Findings) {
+    let (Some(stats), report) = (&mut findings.stats, &mut member.report) else { return };
+    stats.add_effort(member.entry.name, member.spent.0, member.spent.1);
+    stats.add_tally(&report.tally);
+    report.strategies.iter().for_each(|&(name, nodes)| stats.add_strategy(name, nodes));
+    for at in 0..report.samples.len() {
+        report.note(board, report.samples[at].position(&board.floor));
+    }
+    report.closest.iter().flatten().for_each(|&position| note_position(board, position, findings));
+}
+
+#[cold]
+fn note_position<const W: usize>(board: &Board<W>, position: Position<W>, findings: &mut Findings) {
+    let Position { side, boxes, reach } = position;
+    let cells: Vec<_> = boxes.into_iter().map(|square| board.layout.cell(square)).collect();
+    let left = (boxes - board.targets(side)).len();
+    findings.note_position(side, left, &cells, board.layout.cell(reach.first()));
+}

@@ -1,0 +1,225 @@
+//! Which engines there are, when each joins in, and with what share of a round.
+//!
+//! To add an engine, implement [`Engine`] in a file of its own and give it an entry here.
+
+use crate::search::{
+    board::Board,
+    engine::{Engine, Facts},
+    engines::{
+        astar::Astar,
+        bidirectional::Bidirectional,
+        fess::{
+            Fess,
+            strategies::{GENERAL, PACKING, SETTLED, has_any, is_settled},
+        },
+        fewest_pushes::FewestPushes,
+        learn::{CorralLearner, SubsetLearner},
+        optimizer::Optimizer,
+        relaxed::Relaxed,
+    },
+    outcome::Limit,
+    params::Params,
+};
+
+/// How far a level's search has come.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Easy,
+    /// It has outlasted `easy_nodes`.
+    Hard,
+    /// It has outlasted `proof_nodes` too. The engines of this stage leave at the first solution.
+    Fallback,
+    /// There is a solution to shorten.
+    Optimizing,
+}
+
+/// What an engine is good for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It can end the search with a proof.
+    Exact,
+    /// It finds solutions, and proves nothing. It gets another go when an engine of another role
+    /// has run out of memory, and so freed some.
+    Heuristic,
+    /// It raises the lower bound.
+    Bound,
+    /// It finds patterns for the others.
+    Learner,
+}
+
+/// How much hope an exact search has, by the number of ways to place the boxes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Size {
+    Small,
+    Large,
+    Vast,
+}
+
+impl Size {
+    pub fn of<const W: usize>(board: &Board<W>, params: &Params) -> Self {
+        // Only products and quotients, which round alike on every machine.
+        let place =
+            |ways: f64, placed| ways * (board.live.len() - placed) as f64 / (placed + 1) as f64;
+        let ways = (0..board.box_count()).fold(1.0, place);
+        let has = |digits| ways >= (0..digits).fold(1.0, |power, _| power * 10.0);
+        match (has(params.large_digits), has(params.vast_digits)) {
+            (_, true) => Self::Vast,
+            (true, _) => Self::Large,
+            _ => Self::Small,
+        }
+    }
+}
+
+/// What the shares depend on.
+#[derive(Clone, Copy)]
+pub struct Situation {
+    pub stage: Stage,
+    pub size: Size,
+    pub any_will_do: bool,
+    /// Whether the best solution has long stood.
+    pub is_stale: bool,
+}
+
+impl Situation {
+    fn by_size(self, shares: [u64; 3]) -> u64 {
+        shares[self.size as usize]
+    }
+}
+
+type Started<const W: usize> = Result<Option<Box<dyn Engine<W>>>, Limit>;
+
+#[derive(Clone, Copy)]
+pub struct Entry<const W: usize> {
+    pub name: &'static str,
+    pub stage: Stage,
+    pub role: Role,
+    /// Its part of each round, in hundredths.
+    pub share: fn(&Params, Situation) -> u64,
+    /// The engine, unless it is switched off or does not apply.
+    pub start: fn(&Facts<W>) -> Started<W>,
+}
+
+fn start_if<const W: usize, E: Engine<W> + 'static>(
+    is_wanted: bool,
+    start: impl FnOnce() -> Result<E, Limit>,
+) -> Started<W> {
+    Ok(if is_wanted { Some(Box::new(start()?)) } else { None })
+}
+
+impl<const W: usize> Entry<W> {
+    /// Within a stage, engines run in this order.
+    pub const ALL: [Self; 10] = [
+        Self {
+            name: "bidirectional",
+            stage: Stage::Easy,
+            role: Role::Exact,
+            share: |it, now| match now.stage {
+                Stage::Easy | Stage::Hard => 100,
+                _ if now.any_will_do => {
+                    now.by_size([it.any_share_small, it.any_share_large, it.any_share_vast])
+                }
+                _ => now.by_size([it.proof_share_small, it.proof_share_large, it.proof_share_vast]),
+            },
+            start: |facts| start_if(facts.params.bidirectional, || Bidirectional::new(facts)),
+        },
+        Self {
+            name: "subsets",
+            stage: Stage::Hard,
+            role: Role::Learner,
+            share: |it, _| it.subsets_share,
+            start: |facts| {
+                let is_wanted = facts.params.subsets && facts.board.box_count() > 1;
+                start_if(is_wanted, || SubsetLearner::new(1, &facts.memory))
+            },
+        },
+        Self {
+            name: "corrals",
+            stage: Stage::Hard,
+            role: Role::Learner,
+            // FESS learns its own corrals, so this serves only a proof that is in reach.
+            share: |it, now| {
+                let is_hopeless = now.any_will_do || now.size == Size::Vast;
+                if now.stage > Stage::Hard && is_hopeless { 0 } else { it.corrals_share }
+            },
+            start: |facts| start_if(facts.params.corrals, || Ok(CorralLearner::default())),
+        },
+        Self {
+            name: "relaxed",
+            stage: Stage::Hard,
+            role: Role::Bound,
+            share: |it, _| it.relaxed_share,
+            start: |facts| {
+                start_if(facts.params.relaxed && facts.waste.is_some(), || Relaxed::new(facts))
+            },
+        },
+        Self {
+            name: "astar",
+            stage: Stage::Hard,
+            role: Role::Exact,
+            share: |it, _| it.astar_share,
+            start: |facts| match &facts.waste {
+                Some(waste) => start_if(facts.params.astar, || Astar::new(facts, waste)),
+                None => Ok(None),
+            },
+        },
+        Self {
+            name: "fewest_pushes",
+            stage: Stage::Fallback,
+            role: Role::Exact,
+            share: |it, now| {
+                now.by_size([
+                    it.fewest_pushes_share_small,
+                    it.fewest_pushes_share_large,
+                    it.fewest_pushes_share_vast,
+                ])
+            },
+            start: |facts| {
+                let is_wanted = facts.params.fewest_pushes && !facts.costs.by_regions();
+                start_if(is_wanted, || FewestPushes::new(facts))
+            },
+        },
+        // There are two FESS engines, so that a spare thread has one to take.
+        Self {
+            name: "fess_general",
+            stage: Stage::Fallback,
+            role: Role::Heuristic,
+            share: |it, _| it.fess_general_share,
+            start: |Facts { params, .. }| {
+                start_if(has_any(GENERAL, params), || Ok(Fess::new(GENERAL, params)))
+            },
+        },
+        Self {
+            name: "fess_packing",
+            stage: Stage::Fallback,
+            role: Role::Heuristic,
+            share: |it, _| it.fess_special_share,
+            start: |Facts { board, params, .. }| {
+                let applies = params.every_set || !is_settled(board, params);
+                start_if(applies && has_any(PACKING, params), || Ok(Fess::new(PACKING, params)))
+            },
+        },
+        Self {
+            name: "fess_settled",
+            stage: Stage::Fallback,
+            role: Role::Heuristic,
+            share: |it, _| it.fess_special_share,
+            start: |Facts { board, params, .. }| {
+                let applies = params.every_set || is_settled(board, params);
+                start_if(applies && has_any(SETTLED, params), || Ok(Fess::new(SETTLED, params)))
+            },
+        },
+        Self {
+            name: "optimizer",
+            stage: Stage::Optimizing,
+            role: Role::Heuristic,
+            // Where a proof may be in reach, a stale optimizer yields to it.
+            share: |it, now| match now.is_stale {
+                true => {
+                    now.by_size([it.stale_share_small, it.stale_share_large, it.optimizer_share])
+                }
+                false => it.optimizer_share,
+            },
+            start: |facts| start_if(facts.params.optimizer, || Ok(Optimizer::new(facts))),
+        },
+    ];
+}

@@ -1,0 +1,87 @@
+//! Between rounds: engines leave, and others join as the level goes from stage to stage.
+
+use super::{
+    Portfolio,
+    member::Member,
+    roster::{Entry, Role, Size, Stage},
+};
+use crate::search::{
+    engine::{Facts, Progress},
+    outcome::Limit,
+};
+
+impl<const W: usize> Portfolio<W> {
+    /// Starts the engines of `stage` that have a `wanted` role and are not at work.
+    pub(super) fn start(
+        &mut self,
+        facts: &Facts<W>,
+        stage: Stage,
+        wanted: fn(Role) -> bool,
+    ) -> Result<(), Limit> {
+        for entry in Entry::ALL.iter().filter(|entry| entry.stage == stage && wanted(entry.role)) {
+            if self.members.iter().all(|member| member.entry.name != entry.name) {
+                self.members
+                    .extend((entry.start)(facts)?.map(|engine| Member::new(*entry, engine)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves on to the stage that is due after so many `nodes`. Returns false if that shows the
+    /// level to have no solution.
+    pub(super) fn advance(&mut self, facts: &mut Facts<W>, nodes: u64) -> Result<bool, Limit> {
+        // Any other error has ended the search.
+        let mut starved = self.members.iter().filter(|member| member.result.is_err());
+        self.lacks_memory |= starved.clone().any(|member| can_answer(member.entry.role));
+        let has_freed_memory = starved.any(|member| member.entry.role != Role::Heuristic);
+        self.members.retain(|member| member.result == Ok(Progress::Paused));
+        if self.now.stage == Stage::Easy && !self.harden(facts)? {
+            return Ok(false);
+        }
+        if facts.upper < self.record.0 {
+            self.record = (facts.upper, nodes);
+        }
+        self.now.is_stale = nodes > 2 * self.record.1 + facts.params.stale_nodes;
+
+        let due = match self.fallback_after {
+            None => Stage::Hard,
+            Some(_) if facts.upper < u64::MAX => Stage::Optimizing,
+            Some(after) if after <= nodes || self.is_idle() => Stage::Fallback,
+            Some(_) => Stage::Hard,
+        };
+        if due > self.now.stage {
+            self.now.stage = due;
+            self.members.retain(|member| member.entry.stage != Stage::Fallback);
+            self.start(facts, due, |_| true)?;
+        } else if has_freed_memory {
+            self.start(facts, self.now.stage, |role| role == Role::Heuristic)?;
+        }
+        match (self.is_idle(), self.lacks_memory) {
+            (false, _) => Ok(true),
+            (true, true) => Err(Limit::Memory),
+            (true, false) => Err(Limit::NoEngine),
+        }
+    }
+
+    fn harden(&mut self, facts: &mut Facts<W>) -> Result<bool, Limit> {
+        (self.now.stage, self.now.size) = (Stage::Hard, Size::of(&facts.board, &facts.params));
+        if !facts.harden()? {
+            return Ok(false);
+        }
+        // Positions filed without regard to symmetry cannot be mixed with least images.
+        if !facts.symmetries.is_empty() && !self.members.is_empty() {
+            self.members.clear();
+            self.start(facts, Stage::Easy, |_| true)?;
+        }
+        self.start(facts, Stage::Hard, |_| true).map(|()| true)
+    }
+
+    /// Whether only engines are left that are of use to others alone.
+    fn is_idle(&self) -> bool {
+        !self.members.iter().any(|member| can_answer(member.entry.role))
+    }
+}
+
+fn can_answer(role: Role) -> bool {
+    matches!(role, Role::Exact | Role::Heuristic)
+}
