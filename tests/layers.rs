@@ -1,11 +1,16 @@
-//! Each module uses only those above it in the table of `docs/architecture.md`.
+//! Each module uses only those above it in its table in `docs/architecture.md`.
 
 use std::{fs, path::Path};
 
-/// The first word of each path that starts with `crate::`, those in braces included.
-fn used_from_crate(source: &str) -> Vec<&str> {
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The first word of each path that follows `prefix`, those in braces included.
+fn used_from<'a>(prefix: &str, source: &'a str) -> Vec<&'a str> {
     let mut starts = Vec::new();
-    for (at, prefix) in source.match_indices("crate::") {
+    for (at, _) in source.match_indices(prefix) {
+        if source[..at].ends_with("super::") {
+            continue;
+        }
         let (rest, mut depth) = (&source[at + prefix.len()..], 0);
         starts.push(rest);
         for (at, symbol) in rest.char_indices() {
@@ -21,37 +26,58 @@ fn used_from_crate(source: &str) -> Vec<&str> {
     starts.into_iter().filter_map(|start| start.split(ends_word).next()).collect()
 }
 
-#[test]
-fn dependencies_go_one_way() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = page.lines().take_while(|line| !line.starts_with("## "));
-    let layers: Vec<_> =
-        rows.filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
-    let library = fs::read_to_string(root.join("src/lib.rs")).unwrap();
-    // A name at the top of the crate belongs to the module that `lib.rs` takes it from.
+/// The modules of the first table under `heading`, in order.
+fn table(heading: &str) -> Vec<String> {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
+    let (_, section) = page.split_once(&format!("# {heading}\n")).unwrap();
+    let rows = section.lines().take_while(|line| !line.starts_with("## "));
+    rows.filter_map(|row| Some(row.strip_prefix("| `")?.split('`').next()?.into())).collect()
+}
+
+/// Checks the modules of `folder`, whose top file is `top`. Returns how many uses it has found.
+/// `uses` gives the modules of that folder, or names at its top, that a file's code uses.
+fn check(heading: &str, folder: &str, top: &str, uses: fn(&str) -> Vec<&str>) -> usize {
+    let (layers, folder) = (table(heading), Path::new(ROOT).join(folder));
+    let top = fs::read_to_string(folder.join(top)).unwrap();
+    // A name at the top belongs to the module that it is taken from.
     let layer_of = |name: &str| {
-        layers.iter().position(|&layer| {
-            let export = library.split_once(&format!("pub use {layer}::"));
+        layers.iter().position(|layer| {
+            let export = top.split_once(&format!("pub use {layer}::"));
             let names = export.and_then(|(_, rest)| rest.split(';').next()).unwrap_or_default();
             layer == name || names.split(['{', ',', '}']).any(|it| it.trim() == name)
         })
     };
 
-    let mut uses = 0;
-    for entry in walkdir::WalkDir::new(root.join("src")).into_iter().map(Result::unwrap) {
-        let path = entry.path().strip_prefix(root.join("src")).unwrap();
+    let mut count = 0;
+    for entry in walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap) {
+        let path = entry.path().strip_prefix(&folder).unwrap();
         let module = path.iter().next().unwrap_or_default().to_string_lossy().replace(".rs", "");
-        if path.extension().is_none_or(|it| it != "rs") || ["lib", "main"].contains(&&*module) {
+        if path.extension().is_none_or(|it| it != "rs")
+            || ["lib", "main", "mod", "tests"].contains(&&*module)
+        {
             continue;
         }
         let own = layer_of(&module).unwrap_or_else(|| panic!("{module} is not in the table"));
         let source = fs::read_to_string(entry.path()).unwrap();
         let code: String = source.lines().filter(|line| !line.trim().starts_with("//")).collect();
-        for name in used_from_crate(&code).into_iter().filter(|name| !name.is_empty()) {
+        for name in uses(&code).into_iter().filter(|name| !name.is_empty()) {
             assert!(layer_of(name).is_some_and(|used| used <= own), "{path:?} uses {name}");
-            uses += 1;
+            count += 1;
         }
+        // A path that climbs out of the module would go unchecked.
+        let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
+        let outside_tests = code.split("#[cfg(test)]").next().unwrap();
+        assert!(!outside_tests.contains(&"super::".repeat(depth)), "{path:?} climbs out");
     }
-    assert!(uses > 100, "the search for uses finds too few");
+    count
+}
+
+#[test]
+fn dependencies_go_one_way() {
+    assert!(check("Architecture", "src", "lib.rs", |code| used_from("crate::", code)) > 100);
+}
+
+#[test]
+fn dependencies_go_one_way_inside_the_search() {
+    assert!(check("The solver", "src/search", "mod.rs", |code| used_from("search::", code)) > 100);
 }

@@ -73,7 +73,7 @@ impl Case {
         let resumed = resumed.and_then(|mut row| this.learn(&mut row).then_some(row));
 
         let is_final = |row: &&Record| !is_worth_another_search(row, run);
-        let own = resumed.iter().filter(is_final).map(|row| (row, Provenance::EarlierSitting));
+        let own = resumed.iter().filter(is_final).map(|row| (row, Provenance::EarlierInvocation));
         let settling = earlier.iter().filter(|row| retry::settles(row, settings));
         let kept = (own.chain(settling.map(|row| (row, Provenance::RetriedRun))))
             .filter(|(row, _)| this.is_matched_by(row))
@@ -82,7 +82,7 @@ impl Case {
             (Some((row, provenance)), _) => this.carry_over(row, provenance),
             // Passes add to the cost of a level, where any other search starts anew.
             (None, Some(row)) if settings.total_time.is_some() && !row.status.is_proof() => {
-                this.carry_over(row, Provenance::EarlierSitting);
+                this.carry_over(row, Provenance::EarlierInvocation);
             }
             (None, _) if settings.total_time.is_some() && this.best.solution.is_some() => {
                 let is_carried = earlier.iter().any(|row| this.is_matched_by(row));

@@ -1,4 +1,4 @@
-//! The rows from before: those of the run's earlier sittings, and those of the run that it retries.
+//! The rows from before: those of the run's earlier invocations, and those of the run that it retries.
 
 use std::{cmp::Reverse, ops::RangeInclusive, sync::Mutex};
 
@@ -14,29 +14,29 @@ use crate::run::{
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Provenance {
     Fresh,
-    EarlierSitting,
+    EarlierInvocation,
     RetriedRun,
 }
 
 pub(super) struct History {
-    sittings: Option<Mutex<Recall>>,
+    invocations: Option<Mutex<Recall>>,
     retried: Option<Mutex<Recall>>,
     /// Whether the retried run has no rows of other shards.
     retried_is_own: bool,
 }
 
 impl History {
-    pub fn new(sittings: Option<Recall>, retried: Option<Recall>, retried_is_own: bool) -> Self {
+    pub fn new(invocations: Option<Recall>, retried: Option<Recall>, retried_is_own: bool) -> Self {
         Self {
-            sittings: sittings.map(Mutex::new),
+            invocations: invocations.map(Mutex::new),
             retried: retried.map(Mutex::new),
             retried_is_own,
         }
     }
 
-    /// The latest row of an earlier sitting for the same board at the same place as `wanted`.
+    /// The latest row of an earlier invocation for the same board at the same place as `wanted`.
     pub fn resumed(&self, wanted: &Record) -> Option<Record> {
-        rows_for(self.sittings.as_ref(), wanted).into_iter().next()
+        rows_for(self.invocations.as_ref(), wanted).into_iter().next()
     }
 
     /// The rows of the retried run for the same board at the same place, the latest first.
@@ -49,7 +49,7 @@ impl History {
     pub fn levels(&self, file: &str, levels: RangeInclusive<u64>, has_the_fault: bool) -> Vec<u64> {
         let retried = self.retried.as_ref().filter(|_| self.retried_is_own || has_the_fault);
         let mut found = Vec::new();
-        for rows in self.sittings.iter().chain(retried) {
+        for rows in self.invocations.iter().chain(retried) {
             found.extend(lock(rows).levels(file, levels.clone()));
         }
         found.sort_unstable();
@@ -60,9 +60,10 @@ impl History {
     /// The best result for the board that a level was last seen to have.
     pub fn last_result(&self, file: &str, level: u64) -> Option<(Record, Provenance)> {
         let mut rows = Vec::new();
-        for (recall, provenance) in
-            [(&self.sittings, Provenance::EarlierSitting), (&self.retried, Provenance::RetriedRun)]
-        {
+        for (recall, provenance) in [
+            (&self.invocations, Provenance::EarlierInvocation),
+            (&self.retried, Provenance::RetriedRun),
+        ] {
             let found = recall.iter().flat_map(|recall| lock(recall).rows_at(file, level));
             rows.extend(found.filter(Record::is_well_formed).map(|row| (row, provenance)));
         }

@@ -103,7 +103,7 @@ pub enum IfUnfinished {
 pub struct Progress {
     /// Sums over the rows so far.
     pub totals: Totals,
-    /// How many of those rows come from an earlier sitting.
+    /// How many of those rows come from an earlier invocation.
     pub resumed: u64,
     /// How many of them come from [`Batch::retry`].
     pub carried: u64,
@@ -141,9 +141,9 @@ pub struct Running {
 pub struct Summary {
     /// The totals, and whether the run finished or was cancelled.
     pub manifest: Manifest,
-    /// The wall-clock time of this sitting.
+    /// The wall-clock time of this invocation.
     pub elapsed: Duration,
-    /// How many rows come from an earlier sitting.
+    /// How many rows come from an earlier invocation.
     pub resumed: u64,
     /// How many rows come from [`Batch::retry`].
     pub carried: u64,

@@ -80,7 +80,7 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
     Ok(Prepared { walk, budget, options, stats, folder, manifest, journal, history })
 }
 
-/// Gives the folder a draft for the run `now`, and returns the rows of its earlier sittings.
+/// Gives the folder a draft for the run `now`, and returns the rows of its earlier invocations.
 fn begin_or_resume(
     batch: &Batch,
     folder: &mut RunFolder,

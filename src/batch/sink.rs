@@ -37,7 +37,7 @@ pub(super) struct Tally {
 impl Sink {
     /// Takes a row, and its encoding.
     pub fn add(&mut self, done: Done, encoded: &[u8]) -> Result<(), FolderError> {
-        if done.provenance != Provenance::EarlierSitting && is_worth_keeping(&done.record) {
+        if done.provenance != Provenance::EarlierInvocation && is_worth_keeping(&done.record) {
             self.journal.append(encoded)?;
         }
         if let (Some(file), Some(stats)) = (&mut self.stats, &done.stats) {
@@ -55,7 +55,7 @@ impl Tally {
             record.solution = String::new();
         }
         self.totals.add(&record);
-        self.resumed += u64::from(provenance == Provenance::EarlierSitting);
+        self.resumed += u64::from(provenance == Provenance::EarlierInvocation);
         self.carried += u64::from(provenance == Provenance::RetriedRun);
         match gain {
             Some(Gain::Shortened) => self.optimized.shortened += 1,

@@ -1,4 +1,4 @@
-//! Decides whether a run may continue an earlier sitting, and which of its rows are final.
+//! Decides whether a run may continue an earlier invocation, and which of its rows are final.
 
 use std::path::Path;
 
@@ -55,7 +55,7 @@ pub(super) fn continues_finished(earlier: &Manifest, now: &Manifest) -> bool {
         && (limits[0] == limits[1] || limits.iter().any(|it| it.total_time.is_some()))
 }
 
-/// Makes `now` a later sitting of the run `earlier`, which has these `rows`.
+/// Makes `now` a later invocation of the run `earlier`, which has these `rows`.
 pub(super) fn continue_from(earlier: &Manifest, rows: &Recall, now: &mut Manifest) {
     now.started.clone_from(&earlier.started);
     now.totals.wall_seconds = earlier.totals.wall_seconds;
@@ -66,7 +66,7 @@ pub(super) fn continue_from(earlier: &Manifest, rows: &Recall, now: &mut Manifes
     }
 }
 
-/// Whether a row of an earlier sitting could get better within the limits of this one.
+/// Whether a row of an earlier invocation could get better within the limits of this one.
 pub(super) fn is_worth_another_search(row: &Record, run: &Manifest) -> bool {
     let now = run.settings.limits();
     let has_more_memory = |earlier: &Limits| match (earlier.memory_limit, now.memory_limit) {

@@ -161,7 +161,7 @@ struct Supervisor<'a> {
     folder: RunFolder,
     manifest: Manifest,
     start: Instant,
-    /// The wall-clock time of earlier sittings.
+    /// The wall-clock time of earlier invocations.
     earlier_seconds: f64,
 }
 
@@ -209,7 +209,7 @@ impl Supervisor<'_> {
     }
 
     /// Adds a checkpoint for each search whose last is `age` old, and hands the journal to the
-    /// system. Returns how many rows this sitting has put into it.
+    /// system. Returns how many rows this invocation has put into it.
     fn save(&self, age: Duration) -> Result<u64, FolderError> {
         // While the sink is held, no search can hand in a final row that a checkpoint would follow.
         let mut sink = lock(&self.workers.context.sink);

@@ -28,7 +28,7 @@ use crate::{
 pub(super) struct Context {
     pub files: Arc<[InputFile]>,
     pub search: Search,
-    /// As it was when the sitting began.
+    /// As it was when the invocation began.
     pub manifest: Manifest,
     pub history: Arc<History>,
     /// `None` if the run writes no answer files.

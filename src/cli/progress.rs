@@ -28,7 +28,7 @@ pub const LOG_GAPS: (Duration, Duration) = (Duration::from_secs(10), Duration::f
 pub struct Bar {
     bar: ProgressBar,
     total_time: Option<Duration>,
-    /// Since when levels have been searched, and not just recalled from an earlier sitting or run.
+    /// Since when levels have been searched, and not just recalled from an earlier invocation or run.
     searching_since: Instant,
 }
 

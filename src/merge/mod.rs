@@ -164,7 +164,7 @@ impl Merge {
         let mut rows = Merged::open(parts, &folder.draft, &self.cancel)?;
         while let Some(mut record) = rows.next()? {
             unless_cancelled(&self.cancel)?;
-            // An unfinished shard may have had a sitting with answers, and one without.
+            // An unfinished shard may have had an invocation with answers, and one without.
             if manifest.settings.no_answers {
                 record.answer.clear();
             } else if !record.answer.is_empty() {

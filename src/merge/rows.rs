@@ -64,7 +64,7 @@ impl Merged {
                 Some(&(.., true)) if finished && level != u64::MAX => {
                     return Err(stream.fault("another shard has a row for this level too"));
                 }
-                // The inputs changed between two sittings of an unfinished shard.
+                // The inputs changed between two invocations of an unfinished shard.
                 Some(_) => drop(self.advance(at)?),
                 None => {
                     self.latest = Some((file, level, finished));

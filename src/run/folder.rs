@@ -174,7 +174,7 @@ impl RunFolder {
         let has_faults = manifest.totals.count(Status::Error) > 0;
         let journal_may_differ = !self.is_fresh || has_faults;
         if journal_may_differ {
-            // An earlier sitting may have answered levels that have since changed or gone.
+            // An earlier invocation may have answered levels that have since changed or gone.
             answers::sweep(&self.draft, &self.cancel, |_, listed| !listed)?;
         }
         let losses = self.keep_what_is_lost(manifest, journal_may_differ)?;

@@ -1,4 +1,4 @@
-//! The limits of one sitting of a run.
+//! The limits of one invocation of a run.
 
 use std::time::Duration;
 

@@ -36,7 +36,7 @@ pub struct Manifest {
     pub inputs: Inputs,
     /// What was asked.
     pub settings: Settings,
-    /// The limits of earlier sittings, where they differ from those in the settings.
+    /// The limits of earlier invocations, where they differ from those in the settings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) earlier_limits: Vec<Limits>,
     /// Where it ran.

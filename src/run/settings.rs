@@ -30,7 +30,7 @@ pub struct Settings {
     pub time_limit: Option<Duration>,
     /// For each level.
     pub node_limit: Option<u64>,
-    /// For the whole sitting. The levels are then searched in passes with growing limits, and
+    /// For the whole invocation. The levels are then searched in passes with growing limits, and
     /// [`time_limit`](Self::time_limit) and [`node_limit`](Self::node_limit) cap what one level
     /// gets in all. The former is 10 s unless it is changed.
     #[serde(rename = "total_time_seconds", with = "seconds")]

@@ -22,7 +22,7 @@ pub struct Totals {
     pub nodes: u64,
     /// The sum of the levels' times.
     pub search_microseconds: u64,
-    /// Wall-clock time, over all sittings of a resumed run.
+    /// Wall-clock time, over all invocations of a resumed run.
     pub wall_seconds: f64,
 }
 

@@ -3,6 +3,7 @@
 mod any;
 #[path = "../common/mod.rs"]
 mod common;
+mod experiments;
 mod folder;
 mod inputs;
 mod judge;

@@ -136,7 +136,7 @@ fn with_nothing_to_resume_it_starts_and_then_has_nothing_to_do() {
 }
 
 #[test]
-fn an_answer_that_changes_between_sittings_leaves_the_old_run_alone() {
+fn an_answer_that_changes_between_invocations_leaves_the_old_run_alone() {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.xsb", ONE_PUSH).run("solve -o run").code(0);
     drop(start(&sandbox, "levels -", 1));

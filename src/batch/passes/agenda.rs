@@ -108,7 +108,7 @@ impl<T> Line<T> {
 
 pub(super) struct Agenda<T> {
     workers: u32,
-    /// When the last search must end. Times count from the start of the sitting.
+    /// When the last search must end. Times count from the start of the invocation.
     end: Duration,
     /// Those without an answer, and those with one.
     lines: [Line<T>; 2],

@@ -51,7 +51,7 @@ pub(super) struct Passes {
 }
 
 impl Passes {
-    /// For a sitting of `total` from `start`, with so many `rows`, if they are known, that replaces
+    /// For an invocation of `total` from `start`, with so many `rows`, if they are known, that replaces
     /// a run with so many.
     pub fn new(
         settings: &Settings,
@@ -98,7 +98,7 @@ impl Passes {
                     self.search(worker, &mut case, self.settings.objective, self.first_limit)?
                 }
             };
-            // A level of an earlier sitting has spent about this much on its last try.
+            // A level of an earlier invocation has spent about this much on its last try.
             let longest = before.map_or(self.first_limit, |time| time.mul_f64(0.8));
             let is_answered = case.best.solution.is_some();
             let longest = if is_answered { self.first_limit } else { longest };

@@ -181,7 +181,7 @@ impl<const W: usize> Bidirectional<W> {
         cx.spend(work / 32)
     }
 
-    /// Drops the dead children, keeps one for the learners, and symmetries each to its least image.
+    /// Drops the dead children, keeps one for the learners, and turns each into its least image.
     #[inline(always)]
     fn prune(&mut self, cx: &mut Context<W>) -> Result<(), Limit> {
         let (facts, side, children) = (cx.facts, self.side, &mut self.scratch.children);
@@ -264,13 +264,13 @@ impl<const W: usize> Bidirectional<W> {
         }
         drop(effect);
         if met {
-            self.meet_by_shove(facts, cost);
+            self.meet_by_push(facts, cost);
         }
         Ok(())
     }
 
     #[cold]
-    fn meet_by_shove(&mut self, facts: &Facts<W>, cost: u64) {
+    fn meet_by_push(&mut self, facts: &Facts<W>, cost: u64) {
         for index in 0..self.scratch.children.len() {
             let (side, Arrival { node, push, player }) =
                 (self.side, self.scratch.children[index].arrival);

@@ -56,7 +56,7 @@ pub struct Bidirectional<const W: usize> {
     scratch: Scratch<W>,
     /// By side, the node it starts from. They differ even if the level starts solved.
     roots: [u32; 2],
-    /// The way being expanded.
+    /// The side being expanded.
     side: Side,
     /// How many of the roots have been expanded.
     started: usize,

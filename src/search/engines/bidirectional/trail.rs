@@ -103,7 +103,7 @@ impl<const W: usize> Bidirectional<W> {
     }
 
     /// The last push on the best path of `side` to a position, in whichever image it is filed.
-    fn last_shove(
+    fn last_push(
         &self,
         facts: &Facts<W>,
         side: Side,
@@ -145,13 +145,13 @@ impl<const W: usize> Bidirectional<W> {
                     let entry = self.source(facts, side, meeting.node, meeting.square).1;
                     Some(self.trail.entries[entry as usize].push)
                 }
-                None => self.last_shove(facts, side, boxes, meeting.square),
+                None => self.last_push(facts, side, boxes, meeting.square),
                 stepped => stepped,
             };
             while let Some(push) = last {
                 pushes.push(if side == Forward { push } else { floor.reverse(push) });
                 boxes = floor.toggle(boxes, push);
-                last = self.last_shove(facts, side, boxes, floor.before(side, push));
+                last = self.last_push(facts, side, boxes, floor.before(side, push));
             }
             if side == Forward {
                 pushes.reverse();

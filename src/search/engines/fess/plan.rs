@@ -24,7 +24,7 @@ struct Stage<const W: usize> {
 
 pub struct PackingPlan<const W: usize> {
     stages: Buffer<Stage<W>>,
-    /// By square, the steps that a box there can matching.
+    /// By square, the steps that a box there can supply.
     serves: Buffer<Bitboard<W>>,
     /// The stages that the position in view or one of its children may have reached, last first.
     near: Vec<usize>,

@@ -24,7 +24,7 @@ const SEEN: usize = 0;
 const FRESH: usize = 1;
 
 enum Stage {
-    /// Adding the subsets of a way's origin. Holds the next one, as ranks in the origin.
+    /// Adding the subsets of a side's origin. Holds the next one, as ranks in the origin.
     Seed(Side, Vec<usize>),
     Flood(Side),
     /// Handing over what differs, from this node on.
