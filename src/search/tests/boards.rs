@@ -27,7 +27,7 @@ impl Sketch {
         Some(Self { stride, floor, boxes: goals.clone(), goals, player: room[0] })
     }
 
-    /// Plays backward at random within `room`. Resymmetries the steps that undo it.
+    /// Plays backward at random within `room`. Returns the steps that undo it.
     fn scramble(&mut self, random: &mut Rng, room: &[usize], tries: usize) -> Vec<Direction> {
         let (stride, mut undo) = (self.stride as isize, Vec::new());
         for _ in 0..tries {
@@ -62,7 +62,7 @@ impl Sketch {
     }
 }
 
-/// Clears most of a rectangle, and resymmetries its floor.
+/// Clears most of a rectangle, and returns its floor.
 fn dig(
     random: &mut Rng,
     floor: &mut [bool],
