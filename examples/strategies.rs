@@ -29,7 +29,7 @@ impl Trial {
     fn run(name: &'static str, levels: &[Level], options: &Options) -> Self {
         let solve = |solver: &mut Solver, level: &Level| {
             let outcome = solver.solve(level, options);
-            outcome.verdict.solution().map(|_| outcome.nodes)
+            matches!(outcome.verdict, sokobatch::Verdict::Solved(_)).then_some(outcome.nodes)
         };
         Self {
             name,

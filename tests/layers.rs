@@ -60,7 +60,12 @@ fn check(heading: &str, folder: &str, top: &str, uses: fn(&str) -> Vec<&str>) ->
         let own = layer_of(&module).unwrap_or_else(|| panic!("{module} is not in the table"));
         let source = fs::read_to_string(entry.path()).unwrap();
         let code: String = source.lines().filter(|line| !line.trim().starts_with("//")).collect();
-        for name in uses(&code).into_iter().filter(|name| !name.is_empty()) {
+        // A module may have a part of its own with the name of another.
+        let is_own = |statement: &str| {
+            ["use self::", "use super::"].iter().any(|it| statement.starts_with(it))
+        };
+        let code_outward: String = code.split_inclusive(';').filter(|it| !is_own(it)).collect();
+        for name in uses(&code_outward).into_iter().filter(|name| !name.is_empty()) {
             assert!(layer_of(name).is_some_and(|used| used <= own), "{path:?} uses {name}");
             count += 1;
         }

@@ -199,7 +199,7 @@ fn an_observer_hears_of_each_better_solution_and_bound() {
 
 #[test]
 fn an_outcome_can_be_serialised() {
-    let outcome = solve(&level("######\n#@$ .#\n######"), &Options::default());
+    let outcome = solve(&level("######|#@$-.#|######"), &Options::default());
     let json = serde_json::to_value(&outcome).unwrap();
     assert_eq!((&json["verdict"]["optimal"], &json["lower_bound"]), (&"RR".into(), &2.into()));
 }

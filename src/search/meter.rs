@@ -54,12 +54,16 @@ pub struct Meter {
     clock: Clock,
     used: u64,
     allowed: u64,
+    /// Nodes at which even a step that cannot pause is broken off.
+    ceiling: u64,
     next_poll: u64,
 }
 
 impl Meter {
-    pub fn new(clock: &Clock, allowed: u64) -> Self {
-        Self { clock: clock.clone(), used: 0, allowed, next_poll: POLL }
+    /// For a slice of `allowed` nodes, out of those `left` under the level's limit.
+    pub fn new(clock: &Clock, allowed: u64, left: u64) -> Self {
+        let ceiling = left.saturating_add(4 * POLL);
+        Self { clock: clock.clone(), used: 0, allowed, ceiling, next_poll: POLL }
     }
 
     /// Nodes spent. The last step may take them past the slice.
@@ -79,7 +83,12 @@ impl Meter {
         if self.used < self.next_poll {
             return Ok(());
         }
+        self.poll()
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Limit> {
         self.next_poll = self.used + POLL;
-        self.clock.check()
+        if self.used > self.ceiling { Err(Limit::Nodes) } else { self.clock.check() }
     }
 }

@@ -43,7 +43,7 @@ pub fn run(
     let node_limit = options.node_limit.unwrap_or(u64::MAX);
     loop {
         let slice = (node_limit - findings.nodes).min(options.params.longest_round);
-        let (mut meter, start) = (Meter::new(clock, slice), Instant::now());
+        let (mut meter, start) = (Meter::new(clock, slice, u64::MAX), Instant::now());
         let steps = search.run(upper, &mut meter);
         findings.nodes = (findings.nodes + meter.used()).min(node_limit);
         findings.lower = search.lower;

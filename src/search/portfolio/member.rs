@@ -22,6 +22,8 @@ pub struct Member<const W: usize> {
     debt: u64,
     /// Nodes that it may spend in this round.
     slice: u64,
+    /// Nodes that the level had left then.
+    left: u64,
     /// What it has spent in this round. Only the statistics have the time taken.
     pub spent: (u64, Duration),
     pub result: Result<Progress, Limit>,
@@ -31,22 +33,23 @@ pub struct Member<const W: usize> {
 impl<const W: usize> Member<W> {
     pub fn new(entry: Entry<W>, engine: Box<dyn Engine<W>>) -> Self {
         let (spent, result, report) = (Default::default(), Ok(Progress::Paused), Report::default());
-        Self { entry, engine, debt: 0, slice: 0, spent, result, report }
+        Self { entry, engine, debt: 0, slice: 0, left: 0, spent, result, report }
     }
 
-    /// Sets its slice, from the nodes `due` to it and those `left` for all. Returns the slice.
-    pub fn allot(&mut self, due: u64, left: u64) -> u64 {
+    /// Sets its slice, from the nodes `due` to it and those `left` of `all` that the level has.
+    /// Returns the slice.
+    pub fn allot(&mut self, due: u64, left: u64, all: u64) -> u64 {
         let slice = due.saturating_sub(self.debt);
         // What a learner found with the last nodes would come too late.
         self.slice =
             if slice >= left && self.entry.role == Role::Learner { 0 } else { slice.min(left) };
-        self.debt = self.debt.saturating_sub(due);
+        (self.debt, self.left) = (self.debt.saturating_sub(due), all);
         self.slice
     }
 
     pub fn run(&mut self, facts: &Facts<W>, is_counted: bool) {
         let (mut meter, start) =
-            (Meter::new(&facts.clock, self.slice), is_counted.then(Instant::now));
+            (Meter::new(&facts.clock, self.slice, self.left), is_counted.then(Instant::now));
         self.report = Report { tally: Tally::new(is_counted), ..Report::default() };
         if self.slice > 0 {
             self.result = self.engine.run(&mut Context {

@@ -120,10 +120,11 @@ impl<const W: usize> Portfolio<W> {
         findings: &mut Findings,
     ) -> Harvest<W> {
         let node_limit = options.node_limit.unwrap_or(u64::MAX);
-        let mut left = node_limit - findings.nodes;
+        let all = node_limit - findings.nodes;
+        let mut left = all;
         for member in &mut self.members {
             let due = (round * (member.entry.share)(&facts.params, self.now)).div_ceil(100);
-            left -= member.allot(due, left);
+            left -= member.allot(due, left, all);
         }
         let wanted = if round < PARALLEL_ROUND { 0 } else { self.members.len().saturating_sub(1) };
         let spare = if wanted > 0 { options.spare_threads.take(wanted) } else { 0 };

@@ -36,17 +36,18 @@ impl<const W: usize> Capacity<W> {
             let astray = targets
                 .into_iter()
                 .map(|at| board.live - board.closure(side.opposite(), Bitboard::one(at)));
-            let mut found: Vec<(Bitboard<W>, usize)> = Vec::new();
+            // The tightest first: those with the least room left at the origin.
+            let room = |&(area, capacity): &(Bitboard<W>, usize)| {
+                capacity.saturating_sub((area & board.origin[side]).len())
+            };
+            let mut found = Vec::new();
             for area in beyond.chain(astray) {
                 let capacity = (area & targets).len();
                 if capacity < targets.len().min(area.len()) && !found.contains(&(area, capacity)) {
-                    found.push((area, capacity));
+                    let place = found.partition_point(|it| room(it) <= room(&(area, capacity)));
+                    found.insert(place, (area, capacity));
                 }
             }
-            // The tightest first: those with the least room left at the origin.
-            found.sort_by_key(|&(area, capacity)| {
-                capacity.saturating_sub((area & board.origin[side]).len())
-            });
             for (area, capacity) in found {
                 areas.push((area, capacity));
                 for direction in Direction::ALL {

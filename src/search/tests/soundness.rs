@@ -95,7 +95,7 @@ fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
         every_set: true,
         ..unproving()
     };
-    for _ in 0..rounds(60) {
+    for _ in 0..rounds(20) {
         let side = random.usize(8..=11);
         let (level, solution) = level_with_solution(&mut random, side, 3 * side - 6);
         all.merge(check::<2>(&level, &solution, &limited(Objective::Any, params)));

@@ -75,6 +75,7 @@ impl<const W: usize> Bidirectional<W> {
 
     /// As [`Self::find_movable`], without the pushes that can wait.
     #[inline(never)]
+    #[expect(clippy::needless_range_loop, reason = "a row runs across the columns")]
     fn find_worthwhile(&mut self, cx: &mut Context<W>, count: usize) -> [u64; 4] {
         let (Chunk(chunk), mut rows) = (&mut self.scratch.chunk[0], [0; 4]);
         for row in 0..count {

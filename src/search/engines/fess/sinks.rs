@@ -58,8 +58,8 @@ impl<const W: usize> Sinks<W> {
             }
             cx.spend(5 * W as u64)?;
         }
-        let mut order: Vec<_> = (targets - board.origin[side]).into_iter().collect();
-        order.sort_by_key(|&sink| Reverse(remoteness[sink]));
+        let order =
+            farthest_first((targets - board.origin[side]).into_iter().collect(), remoteness);
         let depths =
             sums.into_iter().map(|sum| (4 * (sum + weights * CUT_OFF) / weights) as u16).collect();
         let kept = targets & board.origin[side];
@@ -98,4 +98,9 @@ impl<const W: usize> Sinks<W> {
         let last = Push::new(board.floor.ahead(sink, direction, -1), direction);
         Some((MacroMove::new(from, last).vanishing(), self.depths[from].into()))
     }
+}
+
+fn farthest_first(mut squares: Vec<Square>, remoteness: &[u16]) -> Vec<Square> {
+    squares.sort_unstable_by_key(|&square| (Reverse(remoteness[square]), square));
+    squares
 }

@@ -6,7 +6,6 @@ use crate::search::board::{Bitboard, Square};
 /// Distances to be made great are subtracted from this.
 const FARTHEST: i32 = 48;
 
-#[expect(clippy::large_enum_variant, reason = "there is one to a search")]
 pub enum Task<const W: usize> {
     /// To clear the easier level of [`Sinks`].
     Unpack(Sinks<W>),
