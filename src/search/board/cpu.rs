@@ -25,10 +25,18 @@ impl Cpu {
     pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2 {
-            return avx2.vectorize(work);
+            return vectorize(avx2, work);
         }
         portable(work)
     }
+}
+
+/// Runs `work`, compiled for AVX2. The bound matters: a closure that is inferred to be `FnMut` is
+/// called through a shim, which may stay out of line, and then so does every vector instruction.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub(super) fn vectorize<R>(avx2: pulp::x86::V3, work: impl FnOnce() -> R) -> R {
+    avx2.vectorize(work)
 }
 
 #[cfg_attr(target_arch = "x86_64", cold)]

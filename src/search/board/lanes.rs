@@ -66,7 +66,7 @@ impl Quad for [u64; 4] {
     }
 }
 
-/// A quad in one register. It is quick only within `cpu.vectorize`.
+/// A quad in one register. It is quick only within `cpu::vectorize`.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn avx2(cpu: pulp::x86::V3) -> impl Quad {

@@ -96,7 +96,8 @@ impl<const W: usize> MacroMoves<W> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.floor.cpu.avx2.filter(|_| W > 1) {
             let quad = super::lanes::avx2(avx2);
-            return avx2.vectorize(
+            return super::cpu::vectorize(
+                avx2,
                 #[inline(always)]
                 || self.spread_in(quad, at, needed, enough, work),
             );
