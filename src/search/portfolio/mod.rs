@@ -173,8 +173,8 @@ impl<const W: usize> Harvest<W> {
                 self.patterns.append(&mut report.patterns);
                 self.samples.append(&mut report.samples);
             }
-            // The others can go on.
-            Err(Limit::Memory) => {}
+            // The others can go on, or at least use the slices that they have.
+            Err(Limit::Memory | Limit::Nodes) => {}
             Err(limit) => self.end = Some(Err(limit)),
         }
     }

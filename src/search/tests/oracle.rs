@@ -3,12 +3,15 @@
 use fastrand::Rng;
 
 use super::{
-    boards::{random_level, symmetric_level},
-    eager, naive, rounds,
+    boards::{level_with_solution, random_level, symmetric_level},
+    eager, facts, naive, rounds,
 };
 use crate::{
     Level, Limit, Objective, Options, Solver, Verdict,
     search::{
+        engine::{Context, Engine, Progress, Report},
+        engines::relaxed::Relaxed,
+        meter::Meter,
         params::{PARAMS, Params},
         stats::{Counter, Stats},
     },
@@ -197,6 +200,28 @@ fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
     assert!(stats[..3].is_sorted_by(|a, b| nodes(a) > nodes(b)), "{stats:?}");
     assert_eq!(fired(&stats[3]), [Counter::Astar]);
     assert!(stats[4].engines["relaxed"].nodes > 0);
+}
+
+/// Beside A*, the relaxed search seldom gets to say anything, so here it runs to its end.
+#[test]
+fn the_relaxed_search_beats_the_matching_and_never_the_optimum() {
+    let (mut random, mut raised) = (Rng::with_seed(24), 0);
+    let options = Options { objective: Objective::Pushes, ..Options::default() };
+    let plain = Options { params: only(&["dead_squares", "freeze"]), ..options.clone() };
+    for _ in 0..rounds(200) {
+        let level = level_with_solution(&mut random, 6, 7).0;
+        let least = Solver::new().solve(&level, &plain).lower_bound.unwrap();
+        let mut facts = facts::<1>(&level, &options);
+        assert!(facts.harden().unwrap(), "{level}");
+        let Some(waste) = &facts.waste else { continue };
+        let (mut relaxed, report) = (Relaxed::new(&facts).unwrap(), &mut Report::default());
+        let meter = &mut Meter::new(&facts.clock, u64::MAX, u64::MAX);
+        let progress = relaxed.run(&mut Context { facts: &facts, meter, report });
+        assert!(progress == Ok(Progress::Retired), "{level}");
+        assert!(relaxed.lower_bound(&facts) <= least, "{level}");
+        raised += usize::from(relaxed.lower_bound(&facts) > waste.least.into());
+    }
+    assert!(raised > 5, "{raised}");
 }
 
 #[test]
