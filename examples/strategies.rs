@@ -1,4 +1,4 @@
-//! Runs each FESS strategy alone over a pack. Prints what each solves, what only it solves, and
+//! Runs each strategy for any solution alone over a pack. Prints what each solves, what only it solves, and
 //! the mix that solves most for a budget.
 //!
 //! `cargo run --release --example strategies -- PACK [NODES [BUDGET]] [NAME=VALUE]...`

@@ -7,6 +7,7 @@ mod bound;
 mod engine;
 mod engines;
 mod findings;
+mod grid;
 mod meter;
 mod options;
 mod outcome;

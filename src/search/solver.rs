@@ -3,7 +3,7 @@
 use std::{fmt, mem};
 
 use crate::{
-    Level, Tile,
+    Level, Solution, Tile,
     search::{
         board::{Board, Cpu, Layout},
         engine::Facts,
@@ -11,6 +11,7 @@ use crate::{
         meter::Clock,
         options::{Objective, Options},
         outcome::{Limit, Outcome, Proof},
+        params::Params,
         portfolio,
         store::{self, IdleBlocks, Memory},
     },
@@ -127,6 +128,30 @@ impl Job<'_> {
     }
 
     fn on_lists(&self, findings: &mut Findings) -> Result<Proof, Limit> {
-        portfolio::huge::run(self.level, self.options, self.memory, self.clock, findings)
+        let shorten = &|level: &Level, known, nodes| self.shorten(level, known, nodes);
+        portfolio::huge::run(self.level, self.options, (self.memory, self.clock), shorten, findings)
+    }
+
+    /// A [`Shorten`](super::engines::slices::Shorten) within the job's time and memory.
+    fn shorten(
+        &self,
+        level: &Level,
+        known: Solution,
+        nodes: u64,
+    ) -> Result<(Solution, u64), Limit> {
+        let options = &Options {
+            objective: self.options.objective,
+            node_limit: Some(nodes),
+            known_solution: Some(known.clone()),
+            params: Params { bitboards: true, easy_nodes: nodes / 4 + 1, ..self.options.params },
+            ..Options::default()
+        };
+        let mut findings = Findings::new(level, options);
+        match (Job { level, options, ..*self }).search(&mut findings) {
+            Ok(_) | Err(Limit::Nodes | Limit::NoEngine) => {
+                Ok((findings.best().cloned().unwrap_or(known), findings.nodes))
+            }
+            Err(limit) => Err(limit),
+        }
     }
 }

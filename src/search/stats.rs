@@ -20,6 +20,8 @@ pub enum Counter {
     Subsets,
     /// Positions with a dead corral.
     Corrals,
+    /// Positions that are dead within the window around the last push.
+    Shapes,
     /// Pushes that were put off for those of a PI-corral.
     PiCorrals,
     /// Positions that were replaced by an image.
@@ -32,13 +34,14 @@ pub enum Counter {
 
 impl Counter {
     /// Every counter.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::DeadSquares,
         Self::Freeze,
         Self::CutOff,
         Self::Capacity,
         Self::Subsets,
         Self::Corrals,
+        Self::Shapes,
         Self::PiCorrals,
         Self::Symmetry,
         Self::Astar,
@@ -63,9 +66,13 @@ impl Tally {
     pub fn add(&mut self, counter: Counter, positions: usize) {
         self.removed[counter as usize] += positions as u64;
     }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.removed.iter_mut().zip(other.removed).for_each(|(own, more)| *own += more);
+    }
 }
 
-/// The statistics of one level. Names are those of engines and FESS strategies, or `analysis`
+/// The statistics of one level. Names are those of engines and strategies, or `analysis`
 /// for what is found before any search, or `known` for a solution that the search was given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stats {
@@ -77,7 +84,7 @@ pub struct Stats {
     pub proved_by: Option<String>,
     /// The work of each engine. The nodes are not cut off at the node limit.
     pub engines: BTreeMap<String, Effort>,
-    /// The nodes of each FESS strategy, which are part of its engine's.
+    /// The nodes of each strategy, which are part of its engine's.
     pub strategies: BTreeMap<String, u64>,
     /// The positions that each rule removed.
     pub removed: BTreeMap<Counter, u64>,

@@ -47,7 +47,7 @@ macro_rules! index_by {
         }
     };
 }
-use index_by;
+pub(super) use index_by;
 
 /// A level of up to `64 * W` squares.
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use crate::search::{
     options::{Objective, Options},
     outcome::{Limit, Proof},
     params::Params,
-    prune::{Pruning, dead_squares},
+    prune::{Pruning, dead_squares, fixed_boxes},
     store::Memory,
 };
 
@@ -49,9 +49,7 @@ impl<const W: usize> Facts<W> {
         clock: &Clock,
     ) -> Result<Result<Self, Proof>, Limit> {
         let params = options.params;
-        if params.dead_squares
-            && let Err(proof) = dead_squares::remove(&mut board)
-        {
+        if let Err(proof) = narrow(&mut board, &params) {
             return Ok(Err(proof));
         }
         // A dead square has no height, so there must be no push to one.
@@ -111,4 +109,20 @@ impl<const W: usize> Facts<W> {
         let player = self.board.player;
         Bitboard::one(player) | self.symmetries.iter().map(|it| it.square(player)).collect()
     }
+}
+
+/// Forbids the pushes that no solution makes, or proves that there is none.
+fn narrow<const W: usize>(board: &mut Board<W>, params: &Params) -> Result<(), Proof> {
+    if !params.dead_squares {
+        return Ok(());
+    }
+    dead_squares::remove(board, Bitboard::EMPTY)?;
+    let mut walls = Bitboard::EMPTY;
+    while let Some(more) =
+        params.fixed_boxes.then(|| fixed_boxes::find(board)).filter(|&it| it != walls)
+    {
+        (*board, walls) = (board.with_walls(more), more);
+        dead_squares::remove(board, walls)?;
+    }
+    Ok(())
 }

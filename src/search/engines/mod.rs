@@ -1,5 +1,6 @@
 //! The searches. Each implements [`Engine`](super::engine::Engine) and has a line in the
-//! portfolio's roster, but for [`huge`], which works alone where there are no bitboards.
+//! portfolio's roster, but for [`huge`] and [`slices`], which work only where there are no
+//! bitboards.
 
 pub mod astar;
 pub mod bidirectional;
@@ -9,3 +10,6 @@ pub mod huge;
 pub mod learn;
 pub mod optimizer;
 pub mod relaxed;
+pub mod repair;
+pub mod slices;
+pub mod walks;

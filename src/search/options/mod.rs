@@ -47,3 +47,10 @@ pub struct Options {
     #[doc(hidden)]
     pub stats: bool,
 }
+
+impl Options {
+    /// Whether time or nodes will end a search that nothing else does.
+    pub(super) fn has_limit(&self) -> bool {
+        self.time_limit.is_some() || self.node_limit.is_some()
+    }
+}

@@ -5,8 +5,8 @@
 
 use super::{Param, Value, parameters};
 
-/// The group whose names are those of the FESS strategies.
-pub const STRATEGIES: &str = "FESS strategies: shares of their set's nodes, or 0 for off";
+/// The group whose names are those of the strategies for any solution.
+pub const STRATEGIES: &str = "Strategies: shares of their set's nodes, or 0 for off";
 
 const MANY: u64 = 1 << 40;
 
@@ -14,6 +14,8 @@ parameters! {
     "Pruning rules" => {
         /// Forbid pushes that no lone box can make between a start and a goal
         dead_squares: bool = true;
+        /// Take boxes that can never leave their goals for walls; needs dead_squares
+        fixed_boxes: bool = true;
         /// Drop positions with a box frozen off the goals
         freeze: bool = true;
         /// Drop positions whose frozen boxes wall off a box or a goal; needs freeze
@@ -32,6 +34,8 @@ parameters! {
         corral_positions: u64 = 8, 1..=4096;
         /// Positions that it may expand in all
         corral_most_positions: u64 = 2048, 1..=8192;
+        /// In the repair engine, drop positions that are dead in a window of 8×8 squares
+        shapes: bool = true;
         /// Try only the pushes of a PI-corral, where walking is free
         pi_corrals: bool = true;
         /// Keep one of the positions that are images of each other
@@ -56,9 +60,15 @@ parameters! {
         fewest_pushes: bool = true;
         /// The feature-space searches for any solution
         fess: bool = true;
+        /// The search for any solution by ruin and repair, on a board of any size
+        repair: bool = true;
         /// The vicinity search that shortens a solution
         optimizer: bool = true;
-        /// Use bitboards up to 1,024 squares; off gives every level to the engine for huge boards
+        /// The exact search for huge boards
+        huge: bool = true;
+        /// The search that shortens a solution on a huge board, a slice at a time
+        slices: bool = true;
+        /// Use bitboards up to 1,024 squares; off takes every board for a huge one
         bitboards: bool = true;
         /// Use AVX2 where the processor has it; this changes nothing but the speed
         vectors: bool = true;
@@ -110,6 +120,14 @@ parameters! {
         fess_general_share: u64 = 60, 1..=1000;
         /// The packing or the settled ones
         fess_special_share: u64 = 40, 1..=1000;
+        /// The repair engine beside FESS, on a small level
+        repair_share_small: u64 = 2, 1..=1000;
+        /// On a large level
+        repair_share_large: u64 = 5, 1..=1000;
+        /// On a vast level
+        repair_share_vast: u64 = 30, 1..=1000;
+        /// On a huge board with more than a few boxes, the exact search beside the others
+        huge_share: u64 = 5, 1..=1000;
         /// The optimizer
         optimizer_share: u64 = 40, 1..=1000;
         /// The optimizer once it is stale, on a small level
@@ -126,6 +144,8 @@ parameters! {
         little_gain: u64 = 100, 1..=MANY;
         /// It is stale once the nodes have doubled since its last gain, and grown by this many
         stale_nodes: u64 = 2_000_000, 0..=MANY;
+        /// On a huge board, the nodes for each box of a slice at first
+        slice_nodes: u64 = 10_000, 1..=MANY;
     }
     "FESS" => {
         /// With this percentage of boxes on goals, the settled strategies replace the packing ones
@@ -151,6 +171,14 @@ parameters! {
         /// Groups of goals for which hotspots are found
         hotspot_groups: u64 = 6, 1..=64;
     }
+    "Repair" => {
+        /// An attempt ends once its nodes have grown by half since its last record, and by this many
+        repair_patience: u64 = 300_000, 1..=MANY;
+        /// The strategies that have come closest get so many times their share
+        repair_favour: u64 = 3, 1..=100;
+        /// Attempts in a hundred that take over the best plan so far, and do not start afresh
+        repair_relay_percent: u64 = 50, 0..=100;
+    }
     STRATEGIES => {
         /// General: spread the boxes out from the goals, then head for that position
         spread_forward: u64 = 3, 0..=100;
@@ -164,8 +192,6 @@ parameters! {
         direct_forward: u64 = 1, 0..=100;
         /// General: spread, then let each side in turn head for the other's best position
         alternate_spread: u64 = 1, 0..=100;
-        /// General: the same without a first phase, on advice
-        alternate_direct: u64 = 1, 0..=100;
         /// General: many short tries with random weights
         random_general: u64 = 1, 0..=100;
         /// Packing: follow a packing plan, with a cell for each setback
@@ -176,8 +202,6 @@ parameters! {
         pack_gather: u64 = 1, 0..=100;
         /// Packing: the same with the sides swapped
         pack_backward: u64 = 1, 0..=100;
-        /// Packing: spread the boxes out from the goals, and head there, on advice
-        advised_forward: u64 = 1, 0..=100;
         /// Packing: spread the boxes out from the start, and head there, by progress alone
         greedy_backward: u64 = 1, 0..=100;
         /// Packing: many short tries with random plans and weights
@@ -190,5 +214,17 @@ parameters! {
         settled_direct: u64 = 1, 0..=100;
         /// Settled: as greedy_backward
         settled_greedy: u64 = 2, 0..=100;
+        /// Repair: push boxes straight to the goals that strand no other
+        repair_forward: u64 = 1, 0..=100;
+        /// Repair: the same from both ends
+        repair_haul: u64 = 2, 0..=100;
+        /// Repair: fill any target that opens no new corral, and mend the mistakes
+        repair_greedy: u64 = 2, 0..=100;
+        /// Repair: short excursions that may just shorten the matching, for boxes close to goals
+        repair_local: u64 = 2, 0..=100;
+        /// Repair: as repair_haul, and park boxes to free the stranded ones
+        repair_park: u64 = 1, 0..=100;
+        /// Repair: long excursions by novelty, for nearly full boards
+        repair_burrow: u64 = 1, 0..=100;
     }
 }

@@ -16,6 +16,7 @@ use crate::search::{
         learn::{CorralLearner, SubsetLearner},
         optimizer::Optimizer,
         relaxed::Relaxed,
+        repair::Repair,
     },
     outcome::Limit,
     params::Params,
@@ -41,10 +42,19 @@ pub enum Role {
     /// It finds solutions, and proves nothing. It gets another go when an engine of another role
     /// has run out of memory, and so freed some.
     Heuristic,
+    /// It is such an engine, but restarts and so would never run out of memory or of positions.
+    /// Unless the level has a limit, it does not go on alone.
+    Restarting,
     /// It raises the lower bound.
     Bound,
     /// It finds patterns for the others.
     Learner,
+}
+
+impl Role {
+    pub fn is_heuristic(self) -> bool {
+        matches!(self, Self::Heuristic | Self::Restarting)
+    }
 }
 
 /// How much hope an exact search has, by the number of ways to place the boxes.
@@ -108,7 +118,7 @@ fn start_if<const W: usize, E: Engine<W> + 'static>(
 
 impl<const W: usize> Entry<W> {
     /// Within a stage, engines run in this order.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self {
             name: "bidirectional",
             stage: Stage::Easy,
@@ -207,6 +217,15 @@ impl<const W: usize> Entry<W> {
                 let applies = params.every_set || is_settled(board, params);
                 start_if(applies && has_any(SETTLED, params), || Ok(Fess::new(SETTLED, params)))
             },
+        },
+        Self {
+            name: "repair",
+            stage: Stage::Fallback,
+            role: Role::Restarting,
+            share: |it, now| {
+                now.by_size([it.repair_share_small, it.repair_share_large, it.repair_share_vast])
+            },
+            start: |facts| start_if(Repair::is_wanted(&facts.params), || Repair::on_board(facts)),
         },
         Self {
             name: "optimizer",

@@ -33,7 +33,7 @@ impl<const W: usize> Portfolio<W> {
         // Any other error has ended the search.
         let mut starved = self.members.iter().filter(|member| member.result.is_err());
         self.lacks_memory |= starved.clone().any(|member| can_answer(member.entry.role));
-        let has_freed_memory = starved.any(|member| member.entry.role != Role::Heuristic);
+        let has_freed_memory = starved.any(|member| !member.entry.role.is_heuristic());
         self.members.retain(|member| member.result == Ok(Progress::Paused));
         if self.now.stage == Stage::Easy && !self.harden(facts)? {
             return Ok(false);
@@ -54,7 +54,7 @@ impl<const W: usize> Portfolio<W> {
             self.members.retain(|member| member.entry.stage != Stage::Fallback);
             self.start(facts, due, |_| true)?;
         } else if has_freed_memory {
-            self.start(facts, self.now.stage, |role| role == Role::Heuristic)?;
+            self.start(facts, self.now.stage, Role::is_heuristic)?;
         }
         match (self.is_idle(), self.lacks_memory) {
             (false, _) => Ok(true),
@@ -78,10 +78,11 @@ impl<const W: usize> Portfolio<W> {
 
     /// Whether only engines are left that are of use to others alone.
     fn is_idle(&self) -> bool {
-        !self.members.iter().any(|member| can_answer(member.entry.role))
+        let goes_on = |role| can_answer(role) && (self.has_limit || role != Role::Restarting);
+        !self.members.iter().any(|member| goes_on(member.entry.role))
     }
 }
 
 fn can_answer(role: Role) -> bool {
-    matches!(role, Role::Exact | Role::Heuristic)
+    role == Role::Exact || role.is_heuristic()
 }

@@ -18,7 +18,9 @@ use crate::search::{
 };
 
 /// Forbids the dead pushes and their pulls, or proves that a box or a goal is dead already.
-pub fn remove<const W: usize>(board: &mut Board<W>) -> Result<(), Proof> {
+/// `fixed` are boxes that never move.
+#[inline(never)]
+pub fn remove<const W: usize>(board: &mut Board<W>, fixed: Bitboard<W>) -> Result<(), Proof> {
     let (floor, [boxes, goals]) = (board.floor, board.origin);
     let mut live = floor.squares;
     for side in [Backward, Forward] {
@@ -26,7 +28,7 @@ pub fn remove<const W: usize>(board: &mut Board<W>) -> Result<(), Proof> {
         // those from which this side's pushes set out.
         let pushed = |face: Direction| if side == Forward { face.opposite() } else { face };
         let needed = by_direction(|face| board.allowed[side][pushed(face)]);
-        let at = MacroMoves::new(&floor, side, &board.allowed[side], Bitboard::EMPTY)
+        let at = MacroMoves::new(&floor, side, &board.allowed[side], fixed)
             .explore_all(board.origin[side], needed);
         let reached = board.origin[side] | union(at);
         if let Some(square) = (board.targets(side) - reached).into_iter().next() {

@@ -8,6 +8,7 @@
 
 mod capacity;
 pub mod dead_squares;
+pub mod fixed_boxes;
 mod freeze;
 mod patterns;
 mod pi_corrals;

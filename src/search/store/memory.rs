@@ -66,6 +66,21 @@ impl Drop for Ledger {
     }
 }
 
+/// Counts bytes that are held elsewhere, for as long as it lives.
+pub struct Charge(Memory, usize);
+
+impl Charge {
+    pub fn new(memory: &Memory, bytes: usize) -> Result<Self, Limit> {
+        memory.charge(bytes).map(|()| Self(memory.clone(), bytes))
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.0.refund(self.1);
+    }
+}
+
 /// The memory of one level's search, on however many threads. Clones share it, and the pool has
 /// everything back when the last is gone.
 #[derive(Clone)]

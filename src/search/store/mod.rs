@@ -13,7 +13,7 @@ mod table;
 
 pub use buffer::Buffer;
 pub use heap::Heap;
-pub use memory::{IdleBlocks, Memory, OVERHEAD};
+pub use memory::{Charge, IdleBlocks, Memory, OVERHEAD};
 pub use prefetch::prefetch;
 pub use states::States;
 pub use table::{Node, Table};

@@ -23,7 +23,8 @@ fn unproven(level: &Level, options: &Options) -> Option<Solution> {
 
 fn any(nodes: u64) -> Options {
     let (objective, node_limit) = (Objective::Any, Some(nodes));
-    Options { objective, node_limit, require_push: true, params: unproving(), ..Options::default() }
+    let params = Params { repair: false, ..unproving() };
+    Options { objective, node_limit, require_push: true, params, ..Options::default() }
 }
 
 #[test]
@@ -134,7 +135,7 @@ fn each_strategy_alone_solves_levels_and_is_named() {
     let strategies = || PARAMS.iter().filter(|param| param.group == STRATEGIES).map(|it| it.name);
     for strategy in strategies() {
         let mut options = Options { stats: true, ..any(1_000_000) };
-        options.params.every_set = true;
+        (options.params.every_set, options.params.repair) = (true, true);
         for other in strategies().filter(|&other| other != strategy) {
             options.params.set(other, "0").unwrap();
         }

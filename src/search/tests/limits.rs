@@ -50,7 +50,7 @@ fn a_portfolio_without_engines_says_why() {
     );
     let alone =
         Params { fess: false, fewest_pushes: false, subsets: false, corrals: false, ..eager() };
-    assert_eq!(verdict(alone, 2 << 20), Verdict::GaveUp(Limit::Memory));
+    assert_eq!(verdict(Params { repair: false, ..alone }, 2 << 20), Verdict::GaveUp(Limit::Memory));
 
     let params = Params { optimizer: false, ..unproving() };
     let outcome =

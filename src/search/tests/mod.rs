@@ -1,8 +1,9 @@
 //! The search against exhaustive search and known solutions. Its behaviour at its limits is
 //! tested from outside the crate.
 
-mod boards;
+pub(super) mod boards;
 mod fallback;
+mod huge;
 mod limits;
 mod macro_moves;
 mod naive;

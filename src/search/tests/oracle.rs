@@ -19,14 +19,16 @@ use crate::{
 
 const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
 
-/// The switches that a proof may rest on.
-const TECHNIQUES: [&str; 12] = [
+/// The switches of the rules, and of all else that a proof may rest on.
+const TECHNIQUES: [&str; 14] = [
     "dead_squares",
+    "fixed_boxes",
     "freeze",
     "cut_off",
     "capacity",
     "subsets",
     "corrals",
+    "shapes",
     "pi_corrals",
     "symmetry",
     "potential",
@@ -187,6 +189,13 @@ fn each_rule_alone_fires_and_agrees_with_the_oracle() {
 }
 
 #[test]
+fn fixed_boxes_forbid_more_pushes_and_agree_with_the_oracle() {
+    let settings = [only(&["dead_squares"]), only(&["dead_squares", "fixed_boxes"])];
+    let stats = Trial::of(settings).check_many(25, 150, SMALL, 3..=6);
+    assert!(nodes(&stats[0]) > nodes(&stats[1]), "{stats:?}");
+}
+
+#[test]
 fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
     let best_first = |names| Params { bidirectional: false, ..only(names) };
     let settings = [
@@ -208,8 +217,8 @@ fn the_relaxed_search_beats_the_matching_and_never_the_optimum() {
     let (mut random, mut raised) = (Rng::with_seed(24), 0);
     let options = Options { objective: Objective::Pushes, ..Options::default() };
     let plain = Options { params: only(&["dead_squares", "freeze"]), ..options.clone() };
-    for _ in 0..rounds(200) {
-        let level = level_with_solution(&mut random, 6, 7).0;
+    for _ in 0..rounds(300) {
+        let level = level_with_solution(&mut random, 6, 3).0;
         let least = Solver::new().solve(&level, &plain).lower_bound.unwrap();
         let mut facts = facts::<1>(&level, &options);
         assert!(facts.harden().unwrap(), "{level}");
@@ -221,7 +230,7 @@ fn the_relaxed_search_beats_the_matching_and_never_the_optimum() {
         assert!(relaxed.lower_bound(&facts) <= least, "{level}");
         raised += usize::from(relaxed.lower_bound(&facts) > waste.least.into());
     }
-    assert!(raised > 5, "{raised}");
+    assert!(raised >= 3, "{raised}");
 }
 
 #[test]

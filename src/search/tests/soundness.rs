@@ -93,6 +93,7 @@ fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
         corral_sightings: 1,
         corral_positions: 64,
         every_set: true,
+        repair: false,
         ..unproving()
     };
     for _ in 0..rounds(20) {

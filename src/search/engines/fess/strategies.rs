@@ -79,8 +79,6 @@ const HOMING: Weights = Weights { regions: 16, distance: 2, ..GREEDY };
 const MOBILE: Weights = Weights { regions: 8, distance: 2, immobility: 4, ..GREEDY };
 const LOCAL: Weights = Weights { regions: 16, focus: Some(2), range: Some(3), ..GREEDY };
 const DIRECT: Weights = Weights { regions: 8, distance: 8, ..LOCAL };
-const WARY: Weights =
-    Weights { regions: 24, distance: 4, immobility: 2, focus: Some(2), ..ADVISED };
 
 /// For every level.
 pub const GENERAL: &[Strategy] = &[
@@ -96,7 +94,6 @@ pub const GENERAL: &[Strategy] = &[
         OPENING,
         Weights { regions: 8, ..HOMING }
     )),
-    alternating(strategy!(alternate_direct, Forward, None, GREEDY, WARY)),
     random(Random::General, strategy!(random_general, Forward, None, GREEDY, GREEDY)),
 ];
 
@@ -106,7 +103,6 @@ pub const PACKING: &[Strategy] = &[
     strategy!(pack_flat, Forward, Unpack, ADVISED, Weights { advice: Advice::Flat, ..GREEDY }),
     strategy!(pack_gather, Forward, Unpack, Weights { seed: 3, ..ADVISED }, GATHERING),
     strategy!(pack_backward, Backward, Unpack, ADVISED, GATHERING),
-    strategy!(advised_forward, Forward, Spread, ADVISED, ADVISED),
     strategy!(greedy_backward, Backward, Spread, GREEDY, GREEDY),
     random(Random::Packing, strategy!(random_packing, Forward, None, GREEDY, GREEDY)),
 ];
@@ -145,11 +141,15 @@ pub fn has_any(set: &[Strategy], params: &Params) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::params::{PARAMS, STRATEGIES};
+    use crate::search::{
+        engines::repair,
+        params::{PARAMS, STRATEGIES},
+    };
 
     #[test]
-    fn the_table_of_parameters_names_just_these_strategies() {
+    fn the_table_of_parameters_names_just_these_and_the_repair_strategies() {
         let listed = PARAMS.iter().filter(|param| param.group == STRATEGIES).map(|it| it.name);
-        assert!(listed.eq([GENERAL, PACKING, SETTLED].concat().iter().map(|it| it.name)));
+        let own = [GENERAL, PACKING, SETTLED].concat().into_iter().map(|it| it.name);
+        assert!(listed.eq(own.chain(repair::strategies::ALL.map(|it| it.name))));
     }
 }

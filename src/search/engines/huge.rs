@@ -1,13 +1,10 @@
-//! The engine for boards too large for bitboards: A* over single steps, with boxes as lists.
+//! The exact search for boards too large for bitboards: A* over single steps, with boxes as lists.
 //!
 //! Its bound is each box's distance to the nearest goal, plus the walk to the nearest box. It
 //! knows dead squares and frozen blocks of four. That is enough for a few boxes on a vast floor,
 //! and with thousands of boxes no exact search gets far.
 
-mod walks;
-
 use bytemuck::{Pod, Zeroable};
-pub use walks::shortest_walks;
 
 use crate::{
     Direction, Level,
