@@ -53,6 +53,7 @@ fn check(heading: &str, folder: &str, top: &str, uses: fn(&str) -> Vec<&str>) ->
         let path = entry.path().strip_prefix(&folder).unwrap();
         let module = path.iter().next().unwrap_or_default().to_string_lossy().replace(".rs", "");
         if path.extension().is_none_or(|it| it != "rs")
+            || path.ends_with("tests.rs")
             || ["lib", "main", "mod", "tests"].contains(&&*module)
         {
             continue;

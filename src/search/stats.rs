@@ -14,6 +14,8 @@ pub enum Counter {
     Freeze,
     /// Positions whose frozen boxes wall something off.
     CutOff,
+    /// Positions whose frozen boxes leave no order in which to fill the other targets.
+    Peel,
     /// Positions that overfill an area.
     Capacity,
     /// Positions with a group that the learner of subsets has found dead.
@@ -34,10 +36,11 @@ pub enum Counter {
 
 impl Counter {
     /// Every counter.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::DeadSquares,
         Self::Freeze,
         Self::CutOff,
+        Self::Peel,
         Self::Capacity,
         Self::Subsets,
         Self::Corrals,

@@ -86,7 +86,7 @@ fn results_that_leave_with_their_pack_are_counted_and_can_be_had_back() {
 fn a_poorer_run_replaces_a_good_one_but_says_so_and_keeps_its_report() {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.xsb", pack(&[DETOUR, UNPROVEN, &hard_level(), ONE_PUSH]));
-    sandbox.run("solve -o run --node-limit 500k").code(1);
+    sandbox.run("solve -o run --node-limit 500k --set repair=off").code(1);
     let (report, good) =
         (sandbox.read("run/report.csv"), columns(&sandbox, "run", "moves lower_bound"));
     let said = contains("2 with a longer solution or none").and(contains("--retry run"));

@@ -20,6 +20,8 @@ parameters! {
         freeze: bool = true;
         /// Drop positions whose frozen boxes wall off a box or a goal; needs freeze
         cut_off: bool = true;
+        /// Drop positions whose frozen boxes leave no order to fill the other goals; needs freeze
+        peel: bool = true;
         /// Drop positions with more boxes than goals in an area that no box can leave
         capacity: bool = true;
         /// Learn every dead group of one, two, three and more boxes
@@ -110,6 +112,8 @@ parameters! {
         fewest_pushes_share_vast: u64 = 2, 1..=1000;
         /// The learner of subsets
         subsets_share: u64 = 10, 1..=1000;
+        /// The same beside the fallback on a vast level
+        subsets_share_vast: u64 = 3, 1..=1000;
         /// The learner of corrals, while a proof is in reach
         corrals_share: u64 = 10, 1..=1000;
         /// A*

@@ -136,7 +136,10 @@ impl<const W: usize> Entry<W> {
             name: "subsets",
             stage: Stage::Hard,
             role: Role::Learner,
-            share: |it, _| it.subsets_share,
+            share: |it, now| match (now.stage, now.size) {
+                (Stage::Fallback, Size::Vast) => it.subsets_share_vast,
+                _ => it.subsets_share,
+            },
             start: |facts| {
                 let is_wanted = facts.params.subsets && facts.board.box_count() > 1;
                 start_if(is_wanted, || SubsetLearner::new(1, &facts.memory))

@@ -11,7 +11,7 @@
 //! them is off the targets. If they are all on targets they are walls from now on, which may *cut
 //! off* another box or target. The first test takes a few shifts; the second, two floods.
 
-use super::{Extent, Rule};
+use super::{Extent, Rule, peel};
 use crate::search::{
     board::{Bitboard, Board, Direction, Forward, Push, Side, Square, Successor, union},
     stats::Counter,
@@ -19,6 +19,7 @@ use crate::search::{
 
 pub struct Freeze {
     pub cut_off: bool,
+    pub peel: bool,
 }
 
 impl<const W: usize> Rule<W> for Freeze {
@@ -29,8 +30,28 @@ impl<const W: usize> Rule<W> for Freeze {
         if !frozen.within(board.targets(side)) {
             return Some(Counter::Freeze);
         }
-        let may_cut_off = self.cut_off && extent == Extent::Whole && frozen.any();
-        (may_cut_off && cuts_off(board, side, boxes, frozen)).then_some(Counter::CutOff)
+        if extent == Extent::Whole && frozen.any() {
+            self.rejects_walls(board, child, frozen)
+        } else {
+            None
+        }
+    }
+}
+
+impl Freeze {
+    /// The tests that take `frozen` boxes for walls.
+    #[inline(never)]
+    fn rejects_walls<const W: usize>(
+        &self,
+        board: &Board<W>,
+        child: Successor<W>,
+        frozen: Bitboard<W>,
+    ) -> Option<Counter> {
+        let walled = board.with_walls(frozen);
+        if self.cut_off && cuts_off(&walled, child.side, child.boxes, frozen) {
+            return Some(Counter::CutOff);
+        }
+        (self.peel && peel::fails(&walled, child, frozen)).then_some(Counter::Peel)
     }
 }
 
@@ -57,15 +78,14 @@ fn frozen_with<const W: usize>(
 
 /// Whether `frozen` boxes, taken as walls, part another box from every target, or a target from
 /// every box.
-#[inline(never)]
+#[inline(always)]
 fn cuts_off<const W: usize>(
-    board: &Board<W>,
+    walled: &Board<W>,
     side: Side,
     boxes: Bitboard<W>,
     frozen: Bitboard<W>,
 ) -> bool {
-    let walled = board.with_walls(frozen);
-    let (boxes, targets) = (boxes - frozen, board.targets(side) - frozen);
+    let (boxes, targets) = (boxes - frozen, walled.targets(side) - frozen);
     !targets.within(walled.closure(side, boxes))
         || !boxes.within(walled.closure(side.opposite(), targets))
 }

@@ -11,6 +11,7 @@ pub mod dead_squares;
 pub mod fixed_boxes;
 mod freeze;
 mod patterns;
+mod peel;
 mod pi_corrals;
 mod trie;
 
@@ -90,7 +91,7 @@ impl<const W: usize> Pruning<W> {
     pub fn harden(&mut self, board: &Board<W>, params: &Params) {
         self.costly = (
             params.capacity.then(|| Capacity::new(board)),
-            params.freeze.then_some(Freeze { cut_off: params.cut_off }),
+            params.freeze.then_some(Freeze { cut_off: params.cut_off, peel: params.peel }),
         );
     }
 

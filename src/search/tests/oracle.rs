@@ -20,11 +20,12 @@ use crate::{
 const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
 
 /// The switches of the rules, and of all else that a proof may rest on.
-const TECHNIQUES: [&str; 14] = [
+const TECHNIQUES: [&str; 15] = [
     "dead_squares",
     "fixed_boxes",
     "freeze",
     "cut_off",
+    "peel",
     "capacity",
     "subsets",
     "corrals",
@@ -172,11 +173,12 @@ fn wide_boards_with_several_boxes_agree_with_the_oracle() {
 
 #[test]
 fn each_rule_alone_fires_and_agrees_with_the_oracle() {
-    let rules: [(&[&str], &[Counter]); 8] = [
+    let rules: [(&[&str], &[Counter]); 9] = [
         (&[], &[]),
         (&["dead_squares"], &[Counter::DeadSquares]),
         (&["freeze"], &[Counter::Freeze]),
         (&["freeze", "cut_off"], &[Counter::Freeze, Counter::CutOff]),
+        (&["freeze", "peel"], &[Counter::Freeze, Counter::Peel]),
         (&["capacity"], &[Counter::Capacity]),
         (&["subsets"], &[Counter::Subsets]),
         (&["corrals"], &[Counter::Corrals]),

@@ -112,7 +112,9 @@ fn wide_boards_with_many_boxes_lose_no_position_of_a_solution() {
         [(13, check::<3>), (16, check::<4>), (22, check::<8>), (32, check::<16>)];
     for (round, (span, check)) in widths.into_iter().cycle().take(rounds(36)).enumerate() {
         let (level, solution) = stretched_level_with_solution(&mut random, 9, span, 14);
-        all.merge(check(&level, &solution, &limited(Objective::ALL[round % 5], eager())));
+        // The repair engine would end most searches before they have learnt much.
+        let params = Params { repair: false, ..eager() };
+        all.merge(check(&level, &solution, &limited(Objective::ALL[round % 5], params)));
     }
     assert!(
         all.removed[&Counter::Subsets] > 100 && all.removed[&Counter::Corrals] > 100,
