@@ -22,6 +22,8 @@ pub enum Counter {
     Subsets,
     /// Positions with a dead corral.
     Corrals,
+    /// Positions with a dead jam.
+    Jams,
     /// Positions that are dead within the window around the last push.
     Shapes,
     /// Pushes that were put off for those of a PI-corral.
@@ -36,7 +38,7 @@ pub enum Counter {
 
 impl Counter {
     /// Every counter.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::DeadSquares,
         Self::Freeze,
         Self::CutOff,
@@ -44,6 +46,7 @@ impl Counter {
         Self::Capacity,
         Self::Subsets,
         Self::Corrals,
+        Self::Jams,
         Self::Shapes,
         Self::PiCorrals,
         Self::Symmetry,

@@ -172,6 +172,18 @@ impl<const W: usize> Iterator for Squares<W> {
         }
         Some(square)
     }
+
+    /// A word at a time, which is much quicker on a large board.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, Square) -> B>(self, mut folded: B, mut step: F) -> B {
+        for (at, mut word) in self.0.0.into_iter().enumerate() {
+            while word != 0 {
+                folded = step(folded, Square::new(64 * at + word.trailing_zeros() as usize));
+                word &= word - 1;
+            }
+        }
+        folded
+    }
 }
 
 impl<const W: usize> IntoIterator for Bitboard<W> {
@@ -181,6 +193,12 @@ impl<const W: usize> IntoIterator for Bitboard<W> {
     #[inline]
     fn into_iter(self) -> Squares<W> {
         Squares(self)
+    }
+}
+
+impl<const W: usize> Default for Bitboard<W> {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 

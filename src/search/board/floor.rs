@@ -31,7 +31,7 @@ impl<const W: usize> Floor<W> {
     }
 
     /// Moves a set by one square. Squares wrap round the ends of lines, so the caller masks.
-    #[inline]
+    #[inline(always)]
     pub fn shift(&self, set: Bitboard<W>, direction: Direction) -> Bitboard<W> {
         match direction {
             Up => set.lowered(self.stride),
@@ -42,7 +42,7 @@ impl<const W: usize> Floor<W> {
     }
 
     /// The floor squares one step from floor squares `set` in `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, set: Bitboard<W>, direction: Direction) -> Bitboard<W> {
         match direction {
             Up | Down => self.shift(set, direction) & self.squares,
@@ -52,7 +52,7 @@ impl<const W: usize> Floor<W> {
     }
 
     /// The floor squares one step from `set` in any direction.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, set: Bitboard<W>) -> Bitboard<W> {
         (self.shift(set, Up) | self.shift(set, Down)) & self.squares
             | self.step(set, Left)
@@ -190,7 +190,7 @@ impl<const W: usize> Floor<W> {
     }
 
     /// Those of the `allowed` pushes that a player on any of `squares` can make.
-    #[inline]
+    #[inline(always)]
     pub fn movable_among(
         &self,
         side: Side,
@@ -205,7 +205,7 @@ impl<const W: usize> Floor<W> {
     }
 
     /// The boxes among `allowed` that a player on any of `squares` can push in `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn movable(
         &self,
         side: Side,

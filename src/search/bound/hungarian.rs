@@ -13,15 +13,15 @@ pub struct Hungarian {
     pub prices: Vec<i32>,
     /// By column.
     pub rows: Vec<u16>,
-    paths: Vec<Path>,
-}
-
-/// The best known way to a column in one augmentation.
-#[derive(Clone, Copy)]
-struct Path {
-    length: i32,
-    previous: u16,
-    settled: bool,
+    /// By column, in one augmentation: twice the length of the best known way there, plus one
+    /// unless it is free, since among equals a free column ends the search.
+    keys: Vec<i32>,
+    /// By column: what is added to twice a length. That of a settled column is infinite.
+    extras: Vec<i32>,
+    /// By column, the one before it on that way.
+    previous: Vec<u32>,
+    /// The settled columns, with their lengths.
+    settled: Vec<(usize, i32)>,
 }
 
 impl Hungarian {
@@ -31,6 +31,9 @@ impl Hungarian {
         self.prices.resize(size, 0);
         self.rows.clear();
         self.rows.resize(size, NOBODY);
+        self.keys.resize(size, 0);
+        self.extras.resize(size, 0);
+        self.previous.resize(size, 0);
     }
 
     /// Frees the columns of the rows that are not `wanted`. The prices still hold.
@@ -45,47 +48,45 @@ impl Hungarian {
 
     /// Gives `row` a column, moving others as needed, in quadratic time. `costs` gives any row's
     /// cost for each column. Returns false, and changes nothing, if there is no way.
-    #[inline]
+    #[inline(always)]
     pub fn assign<'c>(&mut self, row: usize, costs: impl Fn(usize) -> &'c [u16]) -> bool {
-        let Self { prices, rows, paths } = self;
-        paths.clear();
-        paths.resize(prices.len(), Path { length: INFINITE, previous: NOBODY, settled: false });
-        let (mut column, mut from, mut offset) = (NOBODY, row, 0);
+        let Self { prices, rows, keys, extras, previous, settled } = self;
+        settled.clear();
+        keys.fill(INFINITE);
+        for ((extra, price), &row) in extras.iter_mut().zip(&*prices).zip(&*rows) {
+            *extra = 2 * price + i32::from(row != NOBODY);
+        }
+        let (mut column, mut from, mut offset) = (usize::from(NOBODY), row, 0);
         let length = loop {
-            let (mut nearest, mut length) = (NOBODY, INFINITE);
-            for (next, ((path, &cost), &price)) in
-                paths.iter_mut().zip(costs(from)).zip(&*prices).enumerate()
+            // Without branches, so that it takes several columns at a time.
+            let mut least = INFINITE;
+            for (((key, previous), &extra), &cost) in
+                keys.iter_mut().zip(&mut *previous).zip(&*extras).zip(costs(from))
             {
-                let through = if cost == FAR { INFINITE } else { offset + i32::from(cost) + price };
-                if !path.settled {
-                    if through < path.length {
-                        (path.length, path.previous) = (through, column);
-                    }
-                    // Among equals a free column ends the search.
-                    if path.length < length + i32::from(rows[next] == NOBODY) {
-                        (nearest, length) = (next as u16, path.length);
-                    }
-                }
+                let is_shut = (cost == FAR) | (extra == INFINITE);
+                let through =
+                    if is_shut { INFINITE } else { 2 * (offset + i32::from(cost)) + extra };
+                *previous = if through < *key { column as u32 } else { *previous };
+                *key = through.min(*key);
+                least = least.min(*key);
             }
-            if length == INFINITE {
-                return false;
+            match keys.iter().position(|&key| key == least) {
+                Some(nearest) if least < INFINITE => column = nearest,
+                _ => return false,
             }
-            column = nearest;
-            let at = usize::from(column);
-            paths[at].settled = true;
-            if rows[at] == NOBODY {
+            let length = least >> 1;
+            if rows[column] == NOBODY {
                 break length;
             }
-            from = usize::from(rows[at]);
-            offset = length - i32::from(costs(from)[at]) - prices[at];
+            (keys[column], extras[column]) = (INFINITE, INFINITE);
+            settled.push((column, length));
+            from = usize::from(rows[column]);
+            offset = length - i32::from(costs(from)[column]) - prices[column];
         };
-        for (price, path) in prices.iter_mut().zip(&*paths) {
-            *price += if path.settled { length - path.length } else { 0 };
-        }
-        while column != NOBODY {
-            let previous = paths[usize::from(column)].previous;
-            rows[usize::from(column)] = rows.get(usize::from(previous)).map_or(row as u16, |&r| r);
-            column = previous;
+        settled.iter().for_each(|&(column, own)| prices[column] += length - own);
+        while let Some(&before) = previous.get(column) {
+            rows[column] = rows.get(before as usize).map_or(row as u16, |&it| it);
+            column = before as usize;
         }
         true
     }

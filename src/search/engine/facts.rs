@@ -24,6 +24,8 @@ pub struct Facts<const W: usize> {
     pub params: Params,
     pub memory: Memory,
     pub clock: Clock,
+    /// As [`Options::has_limit`].
+    pub has_limit: bool,
     pub pruning: Pruning<W>,
     /// `None` if it is switched off.
     pub potential: Option<Potential<W>>,
@@ -70,6 +72,7 @@ impl<const W: usize> Facts<W> {
             params,
             memory: memory.clone(),
             clock: clock.clone(),
+            has_limit: options.has_limit(),
             potential,
             is_hard: false,
             symmetries: Vec::new(),

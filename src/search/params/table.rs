@@ -36,6 +36,12 @@ parameters! {
         corral_positions: u64 = 8, 1..=4096;
         /// Positions that it may expand in all
         corral_most_positions: u64 = 2048, 1..=8192;
+        /// Learn dead groups from the positions that FESS makes no progress from
+        jams: bool = true;
+        /// Positions below one of them, before it is searched
+        jam_sightings: u64 = 32, 1..=1 << 14;
+        /// Nodes that such a search may take, for each
+        jam_nodes: u64 = 50, 1..=4096;
         /// In the repair engine, drop positions that are dead in a window of 8×8 squares
         shapes: bool = true;
         /// Try only the pushes of a PI-corral, where walking is free
@@ -84,6 +90,8 @@ parameters! {
         few_boxes: u64 = 4, 0..=1024;
         /// It is then left alone for so many times longer
         few_boxes_factor: u64 = 16, 1..=1024;
+        /// Nodes without a solution after which four more FESS engines join in
+        long_nodes: u64 = 200_000_000, 0..=MANY;
         /// Nodes in the longest round, after which the engines share what they have learnt
         longest_round: u64 = 1 << 20, 1..=MANY;
         /// A level is large from 10 to this power ways to place its boxes
@@ -124,6 +132,8 @@ parameters! {
         fess_general_share: u64 = 60, 1..=1000;
         /// The packing or the settled ones
         fess_special_share: u64 = 40, 1..=1000;
+        /// Each of the extra ones
+        fess_extra_share: u64 = 15, 1..=1000;
         /// The repair engine beside FESS, on a small level
         repair_share_small: u64 = 2, 1..=1000;
         /// On a large level
@@ -156,24 +166,48 @@ parameters! {
         settled_percent: u64 = 50, 0..=100;
         /// Run both of those sets on every level
         every_set: bool = false;
+        /// Varies all that is drawn by lot
+        fess_seed: u64 = 0, 0..=MANY;
         /// Nodes that a strategy runs for at a time, for each part of its share
         strategy_slice: u64 = 20_000, 1..=MANY;
         /// Nodes for the first phase, before the second starts
-        head_start: u64 = 60_000, 0..=MANY;
+        head_start: u64 = 30_000, 0..=MANY;
         /// Nodes of the second phase for each one of the first
         second_phase_ratio: u64 = 3, 1..=1000;
         /// Nodes without progress after which a strategy restarts with other ties
         patience: u64 = 2_000_000, 1000..=MANY;
-        /// The same for a random strategy
+        /// The same for random_packing
         random_patience: u64 = 150_000, 1000..=MANY;
-        /// Nodes without progress after which an alternating strategy changes sides
-        alternate_patience: u64 = 50_000, 1000..=MANY;
+        /// How strongly the better cells are favoured; with 1, all get as many turns
+        cell_bias: u64 = 6, 1..=32;
+        /// Let searches put off moves that are like many which they have made
+        novelty: bool = true;
+        /// Advise moving away the box that is nearest to the targets
+        opener: bool = true;
+        /// With a time or node limit, drop the poorest positions when memory is full, and go on
+        forget: bool = true;
         /// Moves of a position that are queued at first
         first_queued: u64 = 8, 1..=4096;
         /// Best positions of earlier searches that a new cooperating search starts from
         inherited_positions: u64 = 20, 0..=4096;
         /// Groups of goals for which hotspots are found
         hotspot_groups: u64 = 6, 1..=64;
+    }
+    "Pincers" => {
+        /// Nodes without progress after which a leg ends
+        leg_patience: u64 = 50_000, 1000..=MANY;
+        /// Legs without a gain after which the attempt ends
+        failed_legs: u64 = 4, 1..=1000;
+        /// A leg heads for a position up to this percentage of the way back from the last one's best
+        back_off_percent: u64 = 70, 0..=100;
+        /// It also starts from positions on the way to its own side's last best
+        own_line: bool = true;
+        /// And from so many positions of its side that are near its target
+        near_roots: u64 = 6, 0..=256;
+        /// Or rather from up to this percentage of the way back from those
+        root_back_off_percent: u64 = 50, 0..=100;
+        /// Attempts in a hundred that go on from where an earlier search has ended
+        resume_percent: u64 = 50, 0..=100;
     }
     "Repair" => {
         /// An attempt ends once its nodes have grown by half since its last record, and by this many
@@ -194,10 +228,8 @@ parameters! {
         local_backward: u64 = 1, 0..=100;
         /// General: head straight for the goals by short moves, cooperating
         direct_forward: u64 = 1, 0..=100;
-        /// General: spread, then let each side in turn head for the other's best position
-        alternate_spread: u64 = 1, 0..=100;
-        /// General: many short tries with random weights
-        random_general: u64 = 1, 0..=100;
+        /// General: let each side in turn head for where the other has been
+        pincer: u64 = 10, 0..=100;
         /// Packing: follow a packing plan, with a cell for each setback
         pack_setbacks: u64 = 1, 0..=100;
         /// Packing: follow a packing plan, on flat advice
@@ -210,6 +242,8 @@ parameters! {
         greedy_backward: u64 = 1, 0..=100;
         /// Packing: many short tries with random plans and weights
         random_packing: u64 = 2, 0..=100;
+        /// Packing: as pincer
+        pack_pincer: u64 = 5, 0..=100;
         /// Settled: as spread_backward, with other ties
         settled_backward: u64 = 2, 0..=100;
         /// Settled: as spread_forward, mending a setback before anything else
@@ -218,6 +252,10 @@ parameters! {
         settled_direct: u64 = 1, 0..=100;
         /// Settled: as greedy_backward
         settled_greedy: u64 = 2, 0..=100;
+        /// Settled: as pincer
+        settled_pincer: u64 = 10, 0..=100;
+        /// Extra: as pincer
+        extra_pincer: u64 = 10, 0..=100;
         /// Repair: push boxes straight to the goals that strand no other
         repair_forward: u64 = 1, 0..=100;
         /// Repair: the same from both ends

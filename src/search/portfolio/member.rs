@@ -1,6 +1,7 @@
 //! An engine in the portfolio, and the running of its slices.
 
 use std::{
+    cmp::Reverse,
     panic,
     sync::Mutex,
     thread,
@@ -70,7 +71,10 @@ pub fn run_in_parallel<const W: usize>(
     is_counted: bool,
     spare: usize,
 ) {
-    let waiting = Mutex::new(members.iter_mut());
+    // The longest slices go first, so that the threads finish together.
+    let mut order: Vec<_> = members.iter_mut().collect();
+    order.sort_by_key(|member| Reverse(member.slice));
+    let waiting = Mutex::new(order.into_iter());
     on_threads(spare, &|| {
         while let Some(member) = waiting.lock().ok().and_then(|mut members| members.next()) {
             member.run(facts, is_counted);

@@ -35,8 +35,6 @@ struct Portfolio<const W: usize> {
     record: (u64, u64),
     /// Whether an engine that could have answered has run out of memory.
     lacks_memory: bool,
-    /// As [`Options::has_limit`].
-    has_limit: bool,
 }
 
 /// What the engines have found in a round.
@@ -109,8 +107,7 @@ impl<const W: usize> Portfolio<W> {
         };
         let now = Situation { stage: Stage::Easy, size: Size::Small, any_will_do, is_stale: false };
         let (members, record) = (Vec::new(), (u64::MAX, 0));
-        let (lacks_memory, has_limit) = (false, options.has_limit());
-        let mut this = Self { members, now, fallback_after, record, lacks_memory, has_limit };
+        let mut this = Self { members, now, fallback_after, record, lacks_memory: false };
         this.start(facts, Stage::Easy, |_| true).map(|()| this)
     }
 

@@ -10,7 +10,7 @@ use crate::search::{
         bidirectional::Bidirectional,
         fess::{
             Fess,
-            strategies::{GENERAL, PACKING, SETTLED, has_any, is_settled},
+            strategies::{EXTRA, GENERAL, PACKING, SETTLED, has_any, is_settled},
         },
         fewest_pushes::FewestPushes,
         learn::{CorralLearner, SubsetLearner},
@@ -30,8 +30,17 @@ pub enum Stage {
     Hard,
     /// It has outlasted `proof_nodes` too. The engines of this stage leave at the first solution.
     Fallback,
+    /// It has outlasted `long_nodes`. These engines work beside those of the fallback, and leave with them.
+    Long,
     /// There is a solution to shorten.
     Optimizing,
+}
+
+impl Stage {
+    /// Whether its engines look for a first solution.
+    pub fn is_fallback(self) -> bool {
+        matches!(self, Self::Fallback | Self::Long)
+    }
 }
 
 /// What an engine is good for.
@@ -118,7 +127,7 @@ fn start_if<const W: usize, E: Engine<W> + 'static>(
 
 impl<const W: usize> Entry<W> {
     /// Within a stage, engines run in this order.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 15] = [
         Self {
             name: "bidirectional",
             stage: Stage::Easy,
@@ -136,8 +145,8 @@ impl<const W: usize> Entry<W> {
             name: "subsets",
             stage: Stage::Hard,
             role: Role::Learner,
-            share: |it, now| match (now.stage, now.size) {
-                (Stage::Fallback, Size::Vast) => it.subsets_share_vast,
+            share: |it, now| match now.size {
+                Size::Vast if now.stage.is_fallback() => it.subsets_share_vast,
                 _ => it.subsets_share,
             },
             start: |facts| {
@@ -198,7 +207,7 @@ impl<const W: usize> Entry<W> {
             role: Role::Heuristic,
             share: |it, _| it.fess_general_share,
             start: |Facts { params, .. }| {
-                start_if(has_any(GENERAL, params), || Ok(Fess::new(GENERAL, params)))
+                start_if(has_any(GENERAL, params), || Ok(Fess::new(GENERAL, 0, params)))
             },
         },
         Self {
@@ -208,7 +217,7 @@ impl<const W: usize> Entry<W> {
             share: |it, _| it.fess_special_share,
             start: |Facts { board, params, .. }| {
                 let applies = params.every_set || !is_settled(board, params);
-                start_if(applies && has_any(PACKING, params), || Ok(Fess::new(PACKING, params)))
+                start_if(applies && has_any(PACKING, params), || Ok(Fess::new(PACKING, 1, params)))
             },
         },
         Self {
@@ -218,7 +227,7 @@ impl<const W: usize> Entry<W> {
             share: |it, _| it.fess_special_share,
             start: |Facts { board, params, .. }| {
                 let applies = params.every_set || is_settled(board, params);
-                start_if(applies && has_any(SETTLED, params), || Ok(Fess::new(SETTLED, params)))
+                start_if(applies && has_any(SETTLED, params), || Ok(Fess::new(SETTLED, 2, params)))
             },
         },
         Self {
@@ -230,6 +239,10 @@ impl<const W: usize> Entry<W> {
             },
             start: |facts| start_if(Repair::is_wanted(&facts.params), || Repair::on_board(facts)),
         },
+        Self::extra::<3>("fess_extra_1"),
+        Self::extra::<4>("fess_extra_2"),
+        Self::extra::<5>("fess_extra_3"),
+        Self::extra::<6>("fess_extra_4"),
         Self {
             name: "optimizer",
             stage: Stage::Optimizing,
@@ -244,4 +257,17 @@ impl<const W: usize> Entry<W> {
             start: |facts| start_if(facts.params.optimizer, || Ok(Optimizer::new(facts))),
         },
     ];
+
+    /// One more FESS engine, so that more spare threads have one to take.
+    const fn extra<const SEED: u64>(name: &'static str) -> Self {
+        Self {
+            name,
+            stage: Stage::Long,
+            role: Role::Restarting,
+            share: |it, _| it.fess_extra_share,
+            start: |Facts { params, .. }| {
+                start_if(has_any(EXTRA, params), || Ok(Fess::new(EXTRA, SEED, params)))
+            },
+        }
+    }
 }

@@ -46,17 +46,23 @@ impl<const W: usize> Portfolio<W> {
         let due = match self.fallback_after {
             None => Stage::Hard,
             Some(_) if facts.upper < u64::MAX => Stage::Optimizing,
-            Some(after) if after <= nodes || self.is_idle() => Stage::Fallback,
+            Some(_) if self.now.stage.is_fallback() && facts.params.long_nodes <= nodes => {
+                Stage::Long
+            }
+            Some(after) if after <= nodes || self.is_idle(facts) => Stage::Fallback,
             Some(_) => Stage::Hard,
         };
         if due > self.now.stage {
+            self.members.retain(|member| due == Stage::Long || !member.entry.stage.is_fallback());
             self.now.stage = due;
-            self.members.retain(|member| member.entry.stage != Stage::Fallback);
             self.start(facts, due, |_| true)?;
         } else if has_freed_memory {
+            if self.now.stage == Stage::Long {
+                self.start(facts, Stage::Fallback, Role::is_heuristic)?;
+            }
             self.start(facts, self.now.stage, Role::is_heuristic)?;
         }
-        match (self.is_idle(), self.lacks_memory) {
+        match (self.is_idle(facts), self.lacks_memory) {
             (false, _) => Ok(true),
             (true, true) => Err(Limit::Memory),
             (true, false) => Err(Limit::NoEngine),
@@ -77,8 +83,8 @@ impl<const W: usize> Portfolio<W> {
     }
 
     /// Whether only engines are left that are of use to others alone.
-    fn is_idle(&self) -> bool {
-        let goes_on = |role| can_answer(role) && (self.has_limit || role != Role::Restarting);
+    fn is_idle(&self, facts: &Facts<W>) -> bool {
+        let goes_on = |role| can_answer(role) && (facts.has_limit || role != Role::Restarting);
         !self.members.iter().any(|member| goes_on(member.entry.role))
     }
 }

@@ -69,6 +69,8 @@ pub struct Pruning<const W: usize> {
     /// Those that pay only on a hard level, the cheapest first.
     costly: (Option<Capacity<W>>, Option<Freeze>),
     pi_corrals: bool,
+    /// How many patterns it has learnt.
+    pub learnt: u32,
 }
 
 impl<const W: usize> Pruning<W> {
@@ -84,7 +86,7 @@ impl<const W: usize> Pruning<W> {
         if params.freeze {
             freeze::for_each_pair(board, |push, others| patterns.add_frozen_pairs(push, others));
         }
-        Ok(Self { patterns, costly: (None, None), pi_corrals: params.pi_corrals })
+        Ok(Self { patterns, costly: (None, None), pi_corrals: params.pi_corrals, learnt: 0 })
     }
 
     /// Adds the costly rules.
@@ -96,6 +98,7 @@ impl<const W: usize> Pruning<W> {
     }
 
     pub fn learn(&mut self, board: &Board<W>, pattern: &Pattern<W>) -> Result<(), Limit> {
+        self.learnt = self.learnt.wrapping_add(1);
         self.patterns.add(board, pattern)
     }
 

@@ -33,7 +33,9 @@ pub struct Patterns<const W: usize> {
 impl<const W: usize> Patterns<W> {
     pub fn new(is_counted: bool, memory: &Memory) -> Result<Self, Limit> {
         let mut by_finder = Vec::new();
-        for finder in [Counter::Freeze, Counter::Corrals].into_iter().filter(|_| is_counted) {
+        for finder in
+            [Counter::Freeze, Counter::Corrals, Counter::Jams].into_iter().filter(|_| is_counted)
+        {
             by_finder.push((finder, Trie::new(memory)?));
         }
         Ok(Self { all: Trie::new(memory)?, by_finder })

@@ -15,7 +15,7 @@
 
 use super::Extent;
 use crate::search::board::{
-    Bitboard, Board, Direction, Forward, Position, Pushes, by_direction, count_pushes,
+    Bitboard, Board, Direction, Forward, Position, Pushes, by_direction, count_pushes, union,
 };
 
 /// Cuts the `movable` boxes down to the pushes of the PI-corral that has the fewest, if any.
@@ -30,13 +30,22 @@ pub fn restrict<const W: usize>(
     let &Position { boxes, reach, .. } = position;
     let (floor, goals) = (&board.floor, board.targets(Forward));
     let shut = floor.squares - boxes - reach;
+    if shut.is_empty() {
+        return movable;
+    }
+    // No such fence has a box that can be pushed about outside, and each has one that is in reach.
+    let loose = union(by_direction(|it| movable[it] & floor.shift(reach, it.opposite())));
+    let open = floor.around(loose);
+    let mut untried = (floor.around(floor.around(reach) & boxes) & shut) - open;
     let (mut best, mut fewest) = (movable, usize::MAX);
-    let mut untried = shut;
     'corrals: while untried.any() {
         let mut inside = floor.flood(Bitboard::one(untried.first()), shut);
         untried -= inside;
         let mut fence = floor.around(inside) & boxes;
         loop {
+            if fence.meets(loose) {
+                continue 'corrals;
+            }
             // What else has to be in the corral for the conditions to hold.
             let mut missing = Bitboard::EMPTY;
             for direction in Direction::ALL {
@@ -46,9 +55,6 @@ pub fn restrict<const W: usize>(
                     - floor.shift(fence, back);
                 let now = first & floor.shift(reach, direction);
                 let targets = floor.shift(now, direction);
-                if targets.meets(reach) {
-                    continue 'corrals;
-                }
                 missing |= (targets - inside) | floor.shift(first - now, back);
             }
             if missing.is_empty() {

@@ -16,4 +16,4 @@ pub use heap::Heap;
 pub use memory::{Charge, IdleBlocks, Memory, OVERHEAD};
 pub use prefetch::prefetch;
 pub use states::States;
-pub use table::{Node, Table};
+pub use table::{Key, Node, Table};

@@ -33,6 +33,18 @@ impl<const W: usize> States<W> {
         self.0.nodes()[number as usize]
     }
 
+    /// The number that the next position would get.
+    pub fn count(&self) -> u32 {
+        self.0.nodes().len() as u32
+    }
+
+    /// Position `number`, and those before it.
+    pub fn line(&self, number: u32) -> impl Iterator<Item = u32> + Clone {
+        std::iter::successors(Some(number), |&it| {
+            Some(self.get(it).data.parent).filter(|&it| it != 0)
+        })
+    }
+
     /// The number of a position, or 0.
     #[inline]
     pub fn find(&self, boxes: Bitboard<W>, player: Square) -> u32 {

@@ -3,13 +3,15 @@
 //! Each part of a score has an advisor, who names the best move that improves it. Those weigh
 //! nothing.
 
+use std::cmp::Reverse;
+
 use super::{
     candidates::Candidate,
     score::{PARTS, Score},
     weights::Advice,
 };
 use crate::search::{
-    board::{Bitboard, Position},
+    board::{Bitboard, Floor, Position},
     engine::Facts,
     stats::Tally,
 };
@@ -57,6 +59,24 @@ pub fn weigh<const W: usize>(
         if let Some(candidate) = candidates.get_mut(index) {
             candidate.weight = 0;
         }
+    }
+}
+
+/// The *opener* advises on the box that is nearest to the targets, by these `distances`, and not on
+/// one. It names the move that takes it farthest from them at no loss, which clears the way in.
+pub fn open<const W: usize>(
+    floor: &Floor<W>,
+    distances: &[u16],
+    candidates: &mut [Candidate],
+    own: Score,
+) {
+    let ends = |it: &Candidate| (distances[it.step.from()], Reverse(distances[it.step.to(floor)]));
+    let opens = |it: &Candidate| {
+        let (from, Reverse(to)) = ends(it);
+        (1..to).contains(&from) && (0..2).all(|part| it.score.part(part) <= own.part(part))
+    };
+    if let Some(best) = candidates.iter_mut().filter(|it| opens(it)).min_by_key(|it| ends(it)) {
+        best.weight = 0;
     }
 }
 

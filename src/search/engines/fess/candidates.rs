@@ -3,13 +3,15 @@
 
 use super::{
     geography::Geography,
-    moves::{BoxMoves, MacroMove},
+    moves::MacroMove,
+    novelty::Novelty,
+    obstacles::{Arrival, Obstacles},
     score::Score,
     task::{Rating, Task},
     weights::{Features, Weights},
 };
 use crate::search::{
-    board::{Bitboard, Direction, Floor, Position, Square},
+    board::{Bitboard, Board, Direction, Floor, Position, Square},
     engine::Facts,
 };
 
@@ -19,6 +21,9 @@ pub struct Candidate {
     pub weight: u16,
     pub score: Score,
     pub step: MacroMove,
+    /// Its scene, and how stale that is. The score includes that.
+    pub scene: u16,
+    pub staleness: u16,
 }
 
 /// Which moves are wanted, and by what to judge them.
@@ -30,19 +35,24 @@ pub struct Request<'a, const W: usize> {
     pub enough: usize,
     pub task: &'a mut Task<W>,
     pub weights: &'a Weights,
+    pub novelty: Option<&'a Novelty<W>>,
     /// By side.
     pub geography: &'a [Geography<W>; 2],
 }
 
 /// The moves of one position after another.
-#[derive(Default)]
 pub struct Candidates<const W: usize> {
-    regions: Vec<Bitboard<W>>,
+    obstacles: Obstacles<W>,
+    arrivals: Vec<Arrival>,
     /// If none was left out, the moves of each box are together.
     pub list: Vec<Candidate>,
 }
 
 impl<const W: usize> Candidates<W> {
+    pub fn new(board: &Board<W>) -> Self {
+        Self { obstacles: Obstacles::new(board), arrivals: Vec::new(), list: Vec::new() }
+    }
+
     /// Lists the moves, and returns the score of the position itself.
     pub fn find(&mut self, facts: &Facts<W>, request: Request<W>, work: &mut u64) -> Score {
         facts.board.floor.cpu.run(
@@ -53,109 +63,120 @@ impl<const W: usize> Candidates<W> {
 
     #[inline(always)]
     fn fill(&mut self, facts: &Facts<W>, request: Request<W>, work: &mut u64) -> Score {
-        let Request { position, movers, enough, task, weights, geography } = request;
-        let (board, floor, Position { side, boxes, .. }) =
-            (&facts.board, &facts.board.floor, position);
+        let Request { position, movers, enough, task, weights, novelty, geography } = request;
+        let (board, Position { side, boxes, reach }) = (&facts.board, position);
         let remoteness = [&*geography[side.opposite()].distances, &*geography[side].distances];
-        let (passages, conflicts) = (geography[side].passages, &*geography[side].hotspots);
-        let (Self { regions, list }, origin) = (self, board.origin[side]);
+        let Geography { passages, hotspots: conflicts, .. } = &geography[side];
+        let (Self { obstacles, arrivals, list }, origin) = (self, board.origin[side]);
+        let conflicts: &[_] = conflicts;
         let hotspots_of = |square: Square, boxes: Bitboard<W>| (conflicts[square] & boxes).len();
-        let most_loops = loops(floor, Bitboard::EMPTY, 1) + origin.len();
-        let immobility = |boxes, regions| most_loops.saturating_sub(loops(floor, boxes, regions));
-        let features = |rating: Rating, boxes: Bitboard<W>, regions, hotspots, distance: i32| {
-            let Rating { left, out_of_plan } = rating;
-            let (blocking, distance) = ((boxes & passages).len(), distance.max(0) as usize);
-            Features { left, regions, out_of_plan, blocking, hotspots, immobility: 0, distance }
+        let height = |task: &mut Task<W>, square| {
+            task.height(weights, square, remoteness) + weights.jitter(square)
         };
 
         // The position itself.
-        position.regions(floor, regions);
-        let rating = task.view(boxes, origin);
-        let distance = boxes.into_iter().map(|square| weights.jitter(square)).sum::<i32>()
-            + match task {
-                Task::Follow(_, Some(distance)) => distance.view(boxes, work),
-                _ => boxes.into_iter().map(|square| task.height(weights, square, remoteness)).sum(),
-            };
-        let hotspots =
-            boxes.into_iter().map(|square| hotspots_of(square, boxes)).sum::<usize>() / 2;
-        let own = weights.score(Features {
-            immobility: immobility(boxes, regions.len()),
-            ..features(rating, boxes, regions.len(), hotspots, distance)
-        });
+        let (clumps, most_clumps) = obstacles.view(boxes);
+        let Rating { left, out_of_plan } = task.view(boxes, origin);
+        let distance = match task {
+            Task::Follow(_, Some(distance)) => {
+                distance.view(boxes, work)
+                    + boxes.into_iter().map(|it| weights.jitter(it)).sum::<i32>()
+            }
+            _ => boxes.into_iter().map(|square| height(task, square)).sum(),
+        };
+        let own = Features {
+            left,
+            regions: regions(&board.floor, boxes, clumps),
+            out_of_plan,
+            blocking: (boxes & *passages).len(),
+            hotspots: boxes.into_iter().map(|square| hotspots_of(square, boxes)).sum::<usize>() / 2,
+            immobility: most_clumps - clumps,
+            distance: distance.max(0) as usize,
+        };
 
         list.clear();
         let mut cutoff = Score::WORST;
         let (pairs, wanted) = (facts.pruning.pairs(side), task.wanted(boxes));
         for from in movers {
             // The position without one box.
-            let (others, arrivals) =
-                (boxes - Bitboard::one(from), position.arrivals(board, from, work));
-            let hotspots = hotspots - hotspots_of(from, others);
-            let distance = distance - task.height(weights, from, remoteness) - weights.jitter(from);
-            let beside = floor.around(Bitboard::one(from));
-            let count = regions.len() + 1 - regions.iter().filter(|it| it.meets(beside)).count();
-            match task {
-                Task::Follow(plan, _) => plan.lift(from),
-                Task::Unpack(sinks) => {
-                    if let Some((step, distance)) = sinks.exit(board, from, arrivals) {
-                        let Rating { left, out_of_plan } = task.rate(others, origin, from);
-                        let it = Features {
-                            left,
-                            out_of_plan,
-                            regions: count,
-                            distance,
-                            ..Features::default()
-                        };
-                        list.push(Candidate { weight: 0, score: weights.score(it), step });
-                    }
-                }
-                Task::Spread => {}
+            obstacles.list(side, from, &reach, arrivals);
+            let Some((here, arrivals)) = arrivals.split_first() else { continue };
+            *work += BOX_WORK + arrivals.len() as u64;
+            let others = boxes - Bitboard::one(from);
+            let distance = distance - height(task, from);
+            let lifted = Features {
+                regions: own.regions - usize::from(here.cuts),
+                blocking: own.blocking - usize::from(passages.has(from)),
+                hotspots: own.hotspots - hotspots_of(from, others),
+                immobility: own.immobility - usize::from(here.joins),
+                ..own
+            };
+            let Rating { left, out_of_plan } = task.lift(others, origin, from);
+            if let Task::Unpack(sinks) = task
+                && let Some((step, distance)) = sinks.exit(from, arrivals)
+            {
+                let (regions, rest) = (lifted.regions, Features::default());
+                let score =
+                    weights.score(Features { left, out_of_plan, regions, distance, ..rest });
+                list.push(Candidate { weight: 0, score, step, scene: 0, staleness: 0 });
             }
 
             // That box on each square that it can go to.
-            let within = |steps| floor.within_steps(Bitboard::one(from), steps) | wanted;
-            let moves = BoxMoves::new(floor, others, from, arrivals);
-            for to in moves.squares() & weights.range.map_or(floor.squares, within) {
-                let distance = distance + task.height(weights, to, remoteness) + weights.jitter(to);
-                let (after, hotspots) =
-                    (others | Bitboard::one(to), hotspots + hotspots_of(to, others));
-                let mut it =
-                    features(task.rate(after, origin, to), after, count, hotspots, distance);
-                if weights.immobility > 0 {
-                    it.immobility = immobility(after, count);
-                }
-                let hope = weights.score(it);
-                *work += 1;
-                // It takes a flood to count the regions, and more of them make no move better.
-                if hope > cutoff {
+            let in_range = weights.range.map_or(board.floor.squares, |steps| {
+                board.floor.within_steps(Bitboard::one(from), steps) | wanted
+            });
+            for &Arrival { square: to, last, cuts, joins, .. } in arrivals {
+                if !in_range.has(to) {
                     continue;
                 }
-                let (ends, cuts) = moves.to(floor, &position, to, work);
-                (it.regions, it.immobility) = (count + cuts, it.immobility.saturating_sub(cuts));
-                let score = if cuts == 0 { hope } else { weights.score(it) };
-                *work += 1;
-                for step in ends.into_iter().flatten().filter(|it| !others.meets(pairs(it.last())))
-                {
-                    list.push(Candidate { weight: 0, score, step });
+                let Rating { left, out_of_plan } =
+                    task.rate(Rating { left, out_of_plan }, &origin, to);
+                let mut features = Features {
+                    left,
+                    regions: lifted.regions + usize::from(cuts),
+                    out_of_plan,
+                    blocking: lifted.blocking + usize::from(passages.has(to)),
+                    immobility: lifted.immobility + usize::from(joins),
+                    distance: (distance + height(task, to)).max(0) as usize,
+                    ..lifted
+                };
+                if weights.first_part(&features) as u64 > cutoff.part(0) {
+                    continue;
                 }
+                features.hotspots += hotspots_of(to, others);
+                let scene = novelty.map_or(0, |it| it.scene(to, others, left));
+                let staleness = novelty.map_or(0, |it| it.staleness(scene));
+                let mut score = weights.score(features);
+                if staleness > 0 {
+                    score = score.plus(staleness.into());
+                }
+                *work += 1;
+                if score > cutoff || others.meets(pairs(last)) {
+                    continue;
+                }
+                let step = MacroMove::new(from, last);
+                list.push(Candidate { weight: 0, score, step, scene, staleness });
                 if list.len() / 2 >= enough {
                     cutoff = list.select_nth_unstable(enough - 1).1.score;
                     list.truncate(enough);
                 }
             }
         }
-        *work += 10 * regions.len() as u64 + 2 * boxes.len() as u64 + 20;
-        own
+        *work += 3 * most_clumps as u64 + 20;
+        weights.score(own)
     }
 }
 
-/// How many independent loops a player could walk among `boxes` that leave so many `regions`,
-/// by Euler's formula.
+/// What it takes to lift a box, in the work of one of its squares.
+const BOX_WORK: u64 = 4;
+
+/// The parts into which `boxes` cut the floor, if they and the walls form so many `clumps`, by
+/// Euler's formula.
 #[inline(always)]
-fn loops<const W: usize>(floor: &Floor<W>, boxes: Bitboard<W>, regions: usize) -> usize {
+fn regions<const W: usize>(floor: &Floor<W>, boxes: Bitboard<W>, clumps: usize) -> usize {
     let free = floor.squares - boxes;
     let along = free & floor.step(free, Direction::Left);
     let across = free & floor.step(free, Direction::Up);
     let blocks = along & floor.shift(along, Direction::Up);
-    (regions + along.len() + across.len()).saturating_sub(free.len() + blocks.len())
+    clumps + free.len() + blocks.len() - (1 + along.len() + across.len())
 }

@@ -1,10 +1,12 @@
 //! The untried moves of a search, filed by the best features seen on the way to them.
 //!
-//! The cells take turns, so a promising position that leads nowhere cannot hold up the others.
+//! Turns go to the cells by lot, more to the better ones. So a promising position that leads nowhere
+//! cannot hold up the others.
 
 use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
 
-use super::{moves::MacroMove, score::Score};
+use super::{moves::MacroMove, random::rank, score::Score};
 use crate::search::{
     outcome::Limit,
     store::{Heap, Memory},
@@ -15,13 +17,16 @@ const NAMING: usize = 3;
 
 /// An untried move. The lightest goes first, then the best, then the oldest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub struct Entry {
     /// Weight, score, and whether it is the last.
     key: u64,
     /// The visit whose move it is.
     pub visit: u32,
     pub step: MacroMove,
+    /// Its scene, and how stale that was when it was last queued.
+    pub scene: u16,
+    pub staleness: u16,
 }
 
 const WEIGHT_SHIFT: u32 = Score::BITS + 1;
@@ -30,14 +35,35 @@ impl Entry {
     /// A `last` entry stands for its visit's further moves too, which are not queued yet.
     pub fn new(weight: u16, score: Score, last: bool, visit: u32, step: MacroMove) -> Self {
         let weight = u64::from(weight).min(u64::MAX >> WEIGHT_SHIFT);
-        Self { key: weight << WEIGHT_SHIFT | score.0 << 1 | u64::from(last), visit, step }
+        Self {
+            key: weight << WEIGHT_SHIFT | score.0 << 1 | u64::from(last),
+            visit,
+            step,
+            scene: 0,
+            staleness: 0,
+        }
+    }
+
+    /// The same move, put off for a scene that has become so stale. It is no longer the last.
+    pub fn put_off(self, staleness: u16) -> Self {
+        let score = self.score().plus(i32::from(staleness - self.staleness));
+        Self {
+            scene: self.scene,
+            staleness,
+            ..Self::new(self.weight(), score, false, self.visit, self.step)
+        }
+    }
+
+    /// Its score, but for the staleness.
+    pub fn merit(self) -> Score {
+        self.score().plus(-i32::from(self.staleness))
     }
 
     pub fn is_last(self) -> bool {
         self.key & 1 != 0
     }
 
-    pub fn score(self) -> Score {
+    fn score(self) -> Score {
         Score(self.key >> 1 & Score::WORST.0)
     }
 
@@ -50,22 +76,16 @@ pub struct Cells {
     queues: Vec<Heap<Entry>>,
     /// The cells' names and numbers, the best first.
     ranking: Vec<(u64, usize)>,
-    /// The place in the ranking whose turn is next.
-    cursor: usize,
-    /// Every other turn goes to the best cell instead.
-    favouring: bool,
+    random: Rng,
+    bias: u64,
     memory: Memory,
 }
 
 impl Cells {
-    pub fn new(memory: &Memory) -> Self {
-        Self {
-            queues: Vec::new(),
-            ranking: Vec::new(),
-            cursor: 0,
-            favouring: true,
-            memory: memory.clone(),
-        }
+    /// With a `bias` as for [`rank`].
+    pub fn new(seed: u64, bias: u64, memory: &Memory) -> Self {
+        let (random, memory) = (Rng::with_seed(seed), memory.clone());
+        Self { queues: Vec::new(), ranking: Vec::new(), random, bias, memory }
     }
 
     /// The cell for a position with `score`, reached by a move from cell `parent`. A setback
@@ -79,7 +99,6 @@ impl Cells {
         let place = found.unwrap_or_else(|place| {
             self.ranking.insert(place, (name, self.queues.len()));
             self.queues.push(Heap::new(&self.memory));
-            self.cursor = place;
             place
         });
         Cell { name, number: self.ranking[place].1 }
@@ -92,20 +111,11 @@ impl Cells {
 
     /// Takes the first entry of the cell whose turn it is.
     pub fn pop(&mut self) -> Option<(Cell, Entry)> {
-        let first = if self.favouring { 0 } else { self.cursor };
+        let first = rank(&mut self.random, self.ranking.len(), self.bias);
         let mut places = (first..self.ranking.len()).chain(0..first);
         let place = places.find(|&place| self.queues[self.ranking[place].1].least().is_some())?;
-        if !self.favouring {
-            self.cursor = place;
-        }
         let (name, number) = self.ranking[place];
         Some((Cell { name, number }, self.queues[number].pop()?))
-    }
-
-    /// Passes the turn on.
-    pub fn rotate(&mut self) {
-        self.cursor = (self.cursor + usize::from(!self.favouring)) % self.ranking.len();
-        self.favouring = !self.favouring;
     }
 }
 

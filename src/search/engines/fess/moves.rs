@@ -1,11 +1,10 @@
-//! The macro moves of a position, each with what it does to the shape of the free floor.
+//! A macro move, and what it does to a position.
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::search::{
     board::{
-        Bitboard, Board, Direction, Floor, MacroMoves, Position, Push, Square, Successor,
-        by_direction, union,
+        Bitboard, Board, Floor, MacroMoves, Position, Push, Square, Successor, by_direction, union,
     },
     engine::Facts,
     prune::Extent,
@@ -102,89 +101,5 @@ impl<const W: usize> Position<W> {
         let others = self.boxes - Bitboard::one(from);
         MacroMoves::new(&board.floor, self.side, &board.allowed[self.side], others)
             .arrivals(from, self.reach, work)
-    }
-
-    /// Lists the parts into which the boxes cut the floor.
-    #[inline(always)]
-    pub fn regions(&self, floor: &Floor<W>, regions: &mut Vec<Bitboard<W>>) {
-        regions.clear();
-        regions.push(self.reach);
-        let mut shut = floor.squares - self.boxes - self.reach;
-        while shut.any() {
-            let region = floor.flood(Bitboard::one(shut.first()), shut);
-            regions.push(region);
-            shut -= region;
-        }
-    }
-}
-
-/// The moves of one box: one for each square, and each region that the player can end in.
-pub struct BoxMoves<const W: usize> {
-    from: Square,
-    /// As [`Position::arrivals`].
-    arrivals: [Bitboard<W>; 4],
-    /// The floor without the other boxes.
-    free: Bitboard<W>,
-    /// The squares on which the box may cut a region in two.
-    narrow: Bitboard<W>,
-}
-
-impl<const W: usize> BoxMoves<W> {
-    #[inline(always)]
-    pub fn new(
-        floor: &Floor<W>,
-        others: Bitboard<W>,
-        from: Square,
-        arrivals: [Bitboard<W>; 4],
-    ) -> Self {
-        let free = floor.squares - others;
-        Self { from, arrivals, free, narrow: floor.bottlenecks(free) }
-    }
-
-    /// Where the box can go. It comes back to its square only to let the player through.
-    #[inline(always)]
-    pub fn squares(&self) -> Bitboard<W> {
-        union(self.arrivals) - (Bitboard::one(self.from) - self.narrow)
-    }
-
-    /// The moves to one of those squares, and how many more regions a box there makes.
-    #[inline(always)]
-    pub fn to(
-        &self,
-        floor: &Floor<W>,
-        position: &Position<W>,
-        to: Square,
-        work: &mut u64,
-    ) -> ([Option<MacroMove>; 4], usize) {
-        let mut arriving = [None; 4];
-        for (direction, step) in Direction::ALL.into_iter().zip(&mut arriving) {
-            *step = self.arrivals[direction].has(to).then(|| {
-                MacroMove::new(self.from, Push::new(floor.ahead(to, direction, -1), direction))
-            });
-        }
-        if !self.narrow.has(to) {
-            return (
-                [arriving[0].or(arriving[1]).or(arriving[2]).or(arriving[3]), None, None, None],
-                0,
-            );
-        }
-        let (here, mut parts, mut ends) = (Bitboard::one(to), 0, [None; 4]);
-        let mut faces = floor.around(here) & self.free;
-        while faces.any() {
-            let mut part = Bitboard::one(faces.first());
-            if part != faces {
-                part = floor.flood_until(part, self.free - here, |part| faces.within(part));
-                *work += 3;
-            }
-            if to != self.from || !(part & faces).meets(position.reach) {
-                for step in arriving {
-                    ends[parts % 4] = ends[parts % 4]
-                        .or(step.filter(|step| part.has(floor.after(position.side, step.last()))));
-                }
-            }
-            faces -= part;
-            parts += 1;
-        }
-        (ends, parts - 1)
     }
 }

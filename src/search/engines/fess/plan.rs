@@ -26,13 +26,27 @@ pub struct PackingPlan<const W: usize> {
     stages: Buffer<Stage<W>>,
     /// By square, the steps that a box there can supply.
     serves: Buffer<Bitboard<W>>,
-    /// The stages that the position in view or one of its children may have reached, last first.
-    near: Vec<usize>,
+    /// The stages that lack at most one box in the position in view, last first, with its square.
+    near: Vec<(usize, Option<Square>)>,
     /// The stage of the position in view, and its loose boxes matched to the later steps.
     stage: Option<usize>,
     matching: MaxMatching<W>,
-    /// As [`MaxMatching::without`] the box that is being moved.
-    lifted: (usize, Bitboard<W>),
+    lifted: Lifted<W>,
+}
+
+/// The position in view without the box that is being moved.
+#[derive(Default)]
+struct Lifted<const W: usize> {
+    stage: Option<usize>,
+    /// The squares on which the box would complete a later stage, the last stage first.
+    gains: Vec<(Square, usize)>,
+    /// The squares of the first stage that have no box.
+    lacking: Bitboard<W>,
+    /// The moves that the plan has left.
+    left: usize,
+    /// As [`MaxMatching::without`].
+    short: usize,
+    spare: Bitboard<W>,
 }
 
 impl<const W: usize> PackingPlan<W> {
@@ -63,7 +77,7 @@ impl<const W: usize> PackingPlan<W> {
     pub fn reaching(squares: Bitboard<W>, memory: &Memory) -> Result<Self, Limit> {
         let (mut stages, serves) = (Buffer::new(memory), Buffer::zeroed(memory, 64 * W)?);
         stages.push(Stage { boxes: squares, wanted: Bitboard::EMPTY })?;
-        let (matching, lifted) = (MaxMatching::new(), (0, Bitboard::EMPTY));
+        let (matching, lifted) = (MaxMatching::new(), Lifted::default());
         Ok(Self { stages, serves, near: Vec::new(), stage: None, matching, lifted })
     }
 
@@ -77,16 +91,20 @@ impl<const W: usize> PackingPlan<W> {
     pub fn view(&mut self, boxes: Bitboard<W>) -> (usize, usize) {
         let stages = &*self.stages;
         self.near.clear();
-        self.near
-            .extend((0..stages.len()).rev().filter(|&at| (stages[at].boxes - boxes).len() <= 1));
-        self.stage = self.stage_of(boxes);
+        for (at, stage) in stages.iter().enumerate().rev() {
+            let lacking = stage.boxes - boxes;
+            if lacking.len() <= 1 {
+                self.near.push((at, lacking.into_iter().next()));
+            }
+        }
+        self.stage = self.near.iter().find(|(_, lacking)| lacking.is_none()).map(|&(at, _)| at);
         let stage = self.stage.map_or(Stage::zeroed(), |at| stages[at]);
         self.matching.fill(
             &self.serves,
             (boxes - stage.boxes).only_if(stage.wanted.any()),
             stage.wanted,
         );
-        (self.left(self.stage, boxes), self.matching.empty.len())
+        (self.left(self.stage, self.outset() - boxes), self.matching.empty.len())
     }
 
     /// The squares on which a box would be progress, in the position in view.
@@ -95,38 +113,53 @@ impl<const W: usize> PackingPlan<W> {
         self.stages[next].boxes - boxes
     }
 
-    /// Prepares to rate the moves of the box on `from`.
+    /// Prepares to rate the moves of the box on `from`, and rates the `others` without it.
     #[inline(always)]
-    pub fn lift(&mut self, from: Square) {
-        self.lifted = self.matching.without(&self.serves, from);
+    pub fn lift(&mut self, others: Bitboard<W>, from: Square) -> (usize, usize) {
+        let (stages, lifted) = (&*self.stages, &mut self.lifted);
+        lifted.gains.clear();
+        lifted.stage = None;
+        for &(at, lacking) in &self.near {
+            match (lacking, { stages[at].boxes }.has(from)) {
+                (Some(_), true) => {}
+                (Some(square), false) => lifted.gains.push((square, at)),
+                (None, true) => lifted.gains.push((from, at)),
+                (None, false) => {
+                    lifted.stage = Some(at);
+                    break;
+                }
+            }
+        }
+        (lifted.short, lifted.spare) = self.matching.without(&self.serves, from);
+        lifted.lacking = (stages[0].boxes - others).only_if(lifted.stage.is_none());
+        self.lifted.left = self.left(self.lifted.stage, self.lifted.lacking);
+        (self.lifted.left, self.lifted.short)
     }
 
     /// The moves that the plan has left once the lifted box is on `to`, and how many boxes are
     /// *out of plan*: the number of steps that no loose box could supply from where it is.
     #[inline(always)]
-    pub fn rate(&self, boxes: Bitboard<W>, to: Square) -> (usize, usize) {
-        let (stage, (short, spare)) = (self.stage_of(boxes), self.lifted);
-        let supplied = match (self.stage, stage) {
+    pub fn rate(&self, to: Square) -> (usize, usize) {
+        let Lifted { gains, lacking, left, short, spare, .. } = &self.lifted;
+        let gain = gains.iter().find(|&&(square, _)| square == to).map(|&(_, at)| at);
+        let left =
+            gain.map_or(left - usize::from(lacking.has(to)), |at| self.stages.len() - 1 - at);
+        if *short == 0 {
+            return (left, 0);
+        }
+        let supplied = match (self.stage, gain) {
             (Some(before), Some(after)) if after > before => {
                 self.stages[before].wanted - self.stages[after].wanted
             }
             _ => self.serves[to],
         };
-        (self.left(stage, boxes), short.saturating_sub((supplied & spare).any().into()))
+        (left, short - usize::from(supplied.meets(*spare)))
     }
 
+    /// The moves left at a stage, or else while the first is `lacking` some boxes.
     #[inline(always)]
-    fn stage_of(&self, boxes: Bitboard<W>) -> Option<usize> {
-        let stages = &*self.stages;
-        self.near.iter().copied().find(|&at| { stages[at].boxes }.within(boxes))
-    }
-
-    #[inline(always)]
-    fn left(&self, stage: Option<usize>, boxes: Bitboard<W>) -> usize {
-        stage.map_or_else(
-            || self.stages.len() + (self.outset() - boxes).len(),
-            |at| self.stages.len() - 1 - at,
-        )
+    fn left(&self, stage: Option<usize>, lacking: Bitboard<W>) -> usize {
+        stage.map_or_else(|| self.stages.len() + lacking.len(), |at| self.stages.len() - 1 - at)
     }
 }
 

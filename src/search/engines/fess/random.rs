@@ -1,80 +1,77 @@
-//! Strategies drawn by lot. Which one suits a level cannot be told in advance, and one that does
-//! is usually quick, so many short tries get through levels that the fixed strategies miss.
+//! What is drawn by lot. Which weights suit a level cannot be told in advance, and those that do
+//! are usually quick, so many short tries get through levels that the fixed strategies miss.
+
+use fastrand::Rng;
 
 use super::{
-    strategies::{FirstPhase, Random, Strategy},
-    weights::{Advice, Weights, chance},
+    strategies::{FirstPhase, Method, Setup},
+    weights::{Advice, Weights},
 };
-use crate::search::board::{Backward, Forward};
+use crate::search::board::{Backward, Forward, Side};
 
-/// Chance that is the same on every run.
-struct Dice {
-    seed: u64,
-    throws: usize,
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    choices[random.u32(..choices.len() as u32) as usize]
 }
 
-impl Dice {
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        self.throws += 1;
-        choices[chance(self.seed, self.throws) % choices.len()]
-    }
+/// One of `count` places. The greater the `bias`, the more likely the first ones; with 1, all are alike.
+#[inline]
+pub fn rank(random: &mut Rng, count: usize, bias: u64) -> usize {
+    let fraction = u64::from(random.u32(..));
+    let power = (1..bias).fold(fraction, |power, _| (power * fraction) >> u32::BITS);
+    ((power * count as u64) >> u32::BITS) as usize
+}
 
-    fn one_in(&mut self, count: usize) -> bool {
-        self.throws += 1;
-        chance(self.seed, self.throws).is_multiple_of(count)
-    }
-
-    fn greedy(&mut self, regions: &[usize], distances: &[usize]) -> Weights {
-        Weights {
-            regions: self.pick(regions),
-            distance: self.pick(distances),
-            immobility: self.pick(&[0, 0, 2, 2, 4]),
-            focus: self.pick(&[None, None, Some(1), Some(2), Some(2), Some(3)]),
-            range: self.pick(&[None, None, Some(1), Some(3)]),
-            files_setbacks: self.one_in(3),
-            ..Weights::GREEDY
-        }
+/// For a leg of a pincer.
+pub fn leg_weights(random: &mut Rng) -> Weights {
+    Weights {
+        regions: pick(random, &[8, 8, 16, 24]),
+        distance: pick(random, &[0, 1, 2, 2, 4]),
+        immobility: pick(random, &[0, 2]),
+        focus: pick(random, &[None, None, Some(3)]),
+        sight: pick(random, &[None, Some(3)]),
+        seed: random.u64(1..),
+        ..Weights::GREEDY
     }
 }
 
-impl Strategy {
-    /// The strategy for the `attempt`th start, counted from 1.
-    pub fn for_attempt(self, attempt: u64) -> Self {
-        let dice = &mut Dice { seed: attempt, throws: 0 };
-        match self.random {
-            None => self,
-            Some(Random::General) => self.general(dice),
-            Some(Random::Packing) => self.packing(dice),
-        }
-    }
-
-    fn general(self, dice: &mut Dice) -> Self {
-        let first_weights = dice.greedy(&[16, 24], &[0]);
-        let second_weights = dice.greedy(&[4, 8, 8, 16, 24], &[0, 1, 2, 4, 8, 8]);
-        let side = dice.pick(&[Forward, Forward, Forward, Backward, Backward]);
-        let first =
-            if dice.one_in(3) && side == Forward { FirstPhase::None } else { FirstPhase::Spread };
-        let advice = if dice.one_in(5) { Advice::Graded } else { Advice::None };
-        let second_weights = Weights { advice, cooperates: dice.one_in(4), ..second_weights };
-        Self { side, first, first_weights, second_weights, alternates: dice.one_in(3), ..self }
-    }
-
-    fn packing(self, dice: &mut Dice) -> Self {
-        let side = dice.pick(&[Forward, Forward, Backward]);
-        if side == Backward && !dice.one_in(3) {
-            let (first_weights, second_weights) = (Weights::GREEDY, Weights::GREEDY);
-            return Self { side, first: FirstPhase::Spread, first_weights, second_weights, ..self };
-        }
-        let gathers = dice.one_in(3);
-        let second_weights = Weights {
-            advice: dice.pick(&[Advice::Graded, Advice::Graded, Advice::Flat]),
-            minds_hotspots: dice.one_in(2),
-            files_setbacks: dice.one_in(2),
-            gathers,
-            distance: usize::from(dice.one_in(2) && gathers),
-            ..Weights::GREEDY
+impl Method {
+    /// The phases of the `attempt`th start, counted from 1.
+    pub fn setup(self, attempt: u64, random: &mut Rng) -> Setup {
+        let (mut setup, shift) = match self {
+            Self::Fixed(setup) => (setup, 100 * (attempt - 1)),
+            Self::Packing => (packing(random), random.u32(1..).into()),
+            Self::Pincer => (opening(random), random.u32(1..).into()),
         };
-        let first_weights = Weights { advice: Advice::Graded, ..Weights::GREEDY };
-        Self { side, first: FirstPhase::Unpack, first_weights, second_weights, ..self }
+        setup.first_weights.seed += shift;
+        setup.second_weights.seed += shift;
+        setup
     }
+}
+
+/// What comes before the first leg of a pincer.
+fn opening(random: &mut Rng) -> Setup {
+    let first = pick(random, &[FirstPhase::None, FirstPhase::Unpack, FirstPhase::Spread]);
+    let (first_weights, second_weights) = match first {
+        FirstPhase::Unpack => {
+            (Weights::GREEDY, Weights { gathers: random.bool(), ..Weights::GREEDY })
+        }
+        _ => {
+            (Weights { regions: 20, ..Weights::GREEDY }, Weights { seed: 0, ..leg_weights(random) })
+        }
+    };
+    Setup { side: pick(random, &Side::BOTH), first, first_weights, second_weights }
+}
+
+fn packing(random: &mut Rng) -> Setup {
+    let (side, gathers) = (pick(random, &[Forward, Forward, Forward, Backward]), random.bool());
+    let second_weights = Weights {
+        advice: pick(random, &[Advice::Graded, Advice::Graded, Advice::Flat]),
+        minds_hotspots: random.bool(),
+        files_setbacks: random.bool(),
+        gathers,
+        distance: usize::from(random.bool() && gathers),
+        ..Weights::GREEDY
+    };
+    let first_weights = Weights { advice: Advice::Graded, ..Weights::GREEDY };
+    Setup { side, first: FirstPhase::Unpack, first_weights, second_weights }
 }

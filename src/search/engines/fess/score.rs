@@ -5,11 +5,11 @@
 pub struct Score(pub u64);
 
 /// The bits of each part.
-const WIDTHS: [u32; 6] = [11, 6, 5, 6, 8, 14];
+const WIDTHS: [u32; 6] = [13, 6, 5, 6, 8, 14];
 pub const PARTS: usize = WIDTHS.len();
 
 impl Score {
-    pub const BITS: u32 = 50;
+    pub const BITS: u32 = 52;
     pub const WORST: Self = Self((1 << Self::BITS) - 1);
 
     #[inline(always)]
@@ -19,6 +19,15 @@ impl Score {
             score = score << WIDTHS[at] | (parts[at] as u64).min((1 << WIDTHS[at]) - 1);
         }
         Self(score)
+    }
+
+    /// With more or less in its first part, unless that is 0.
+    #[inline(always)]
+    pub fn plus(self, more: i32) -> Self {
+        let first = self.part(0) as i32;
+        let more =
+            if first == 0 { 0 } else { more.clamp(1 - first, Self::WORST.part(0) as i32 - first) };
+        Self(self.0.wrapping_add_signed(i64::from(more) << (Self::BITS - WIDTHS[0])))
     }
 
     /// The first `count` parts.

@@ -4,42 +4,32 @@
 //! turns. A turn makes the cell's lightest untried move: the one that, with the moves before it,
 //! departs least from what the [advisors] say. A move that leads to no better cell is a *setback*.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::{
     advisors,
     candidates::{Candidate, Request},
     cells::{Cell, Cells, Entry},
+    endings::Ending,
+    jams::Finding,
     moves::MacroMove,
+    novelty::Novelty,
     score::Score,
     shared::{Env, Shared, file_roots},
     task::Task,
+    tree::{Tree, Visit},
     weights::{Advice, Weights},
 };
 use crate::search::{
     board::{Bitboard, Position, Push, Side, union},
     outcome::Limit,
     prune::Extent,
-    store::{Buffer, States},
+    stats::Counter,
+    store::States,
 };
 
 /// What taking a move off a queue costs, in nodes.
 const POP_WORK: u64 = 4;
-
-/// A position that the search has expanded.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Visit {
-    state: u32,
-    /// The visit before, or this one for a root.
-    parent: u32,
-    /// The last visit on the way here that was no setback. It may be this one.
-    last_gain: u32,
-    step: MacroMove,
-    weight: u16,
-    /// How many of its moves have been queued.
-    queued: u16,
-}
 
 /// The best position of a search so far.
 #[derive(Clone, Copy)]
@@ -64,10 +54,9 @@ pub struct Search<const W: usize> {
     weights: Weights,
     /// Positions of an easier level are kept apart.
     own_states: Option<States<W>>,
-    visits: Buffer<Visit>,
-    /// A bit for each state.
-    visited: Buffer<u64>,
+    tree: Tree,
     cells: Cells,
+    novelty: Option<Novelty<W>>,
     /// How many of the shared best positions it has looked at.
     bests_seen: usize,
     /// How many of a position's moves are queued at first. Most of the others never get a turn.
@@ -75,6 +64,8 @@ pub struct Search<const W: usize> {
     /// Nodes of work.
     pub spent: u64,
     pub best: Best,
+    /// The earlier ones, in case it turns out dead.
+    records: Vec<Best>,
 }
 
 impl<const W: usize> Search<W> {
@@ -90,15 +81,20 @@ impl<const W: usize> Search<W> {
             own_states: matches!(task, Task::Unpack(_)).then(|| States::new(memory)).transpose()?,
             task,
             weights,
-            visits: Buffer::new(memory),
-            visited: Buffer::new(memory),
-            cells: Cells::new(memory),
+            tree: Tree::new(memory),
+            cells: Cells::new(weights.seed, params.cell_bias, memory),
+            novelty: weights
+                .sight
+                .filter(|_| params.novelty)
+                .map(|steps| Novelty::new(&env.cx.board().floor, steps, memory))
+                .transpose()?,
             bests_seen: env.shared.bests[side]
                 .len()
                 .saturating_sub(params.inherited_positions as usize),
             first_queued: params.first_queued as usize,
             spent: 0,
             best: Best { score: Score::WORST, visit: 0, spent: 0 },
+            records: Vec::new(),
         };
         let roots = match &mut this.own_states {
             Some(states) => file_roots(states, env.cx.board(), side)?,
@@ -112,30 +108,38 @@ impl<const W: usize> Search<W> {
 
     /// Makes a position of its side one of the search's roots, unless it has been there.
     pub fn adopt(&mut self, env: &mut Env<W>, state: u32) -> Result<(), Limit> {
-        if self.has_visited(state) {
+        if self.tree.has(state) {
             return Ok(());
         }
-        let parent = self.visits.len() as u32;
+        let parent = self.tree.next();
         self.visit(env, Visit { state, parent, last_gain: parent, ..Visit::zeroed() }, None)
     }
 
-    fn has_visited(&self, state: u32) -> bool {
-        self.visited.get(state as usize / 64).is_some_and(|word| word >> (state % 64) & 1 != 0)
+    /// Nodes since it has last made progress.
+    pub fn idle(&self) -> u64 {
+        self.spent - self.best.spent
+    }
+
+    /// Leaves its best position to later searches. It must be one of the whole level.
+    pub fn end(self, env: &mut Env<W>) -> Ending {
+        let ending = Ending { score: self.best.score, side: self.side, state: self.best_state() };
+        env.shared.endings.add(ending);
+        ending
     }
 
     pub fn best_state(&self) -> u32 {
-        self.visits[self.best.visit as usize].state
+        self.tree[self.best.visit].state
     }
 
     fn position(&self, shared: &Shared<W>, visit: u32) -> Position<W> {
         let states = self.own_states.as_ref().unwrap_or(&shared.states);
-        let node = states.get(self.visits[visit as usize].state);
+        let node = states.get(self.tree[visit].state);
         Position { side: self.side, boxes: node.key, reach: node.data.reach }
     }
 
     /// The moves that lead to the best position so far.
     pub fn best_path(&self) -> Vec<MacroMove> {
-        let mut path: Vec<_> = moves_to(&self.visits, self.best.visit).collect();
+        let mut path: Vec<_> = self.tree.moves_to(self.best.visit).collect();
         path.reverse();
         path
     }
@@ -158,50 +162,110 @@ impl<const W: usize> Search<W> {
         let (facts, floor, side) = (env.cx.facts, &env.cx.board().floor, self.side);
         let Some((cell, entry)) = self.cells.pop() else { return Ok(Step::Exhausted) };
         env.cx.spend(POP_WORK)?;
+        if self.is_dead(env, entry.visit)? {
+            return Ok(Step::Taken);
+        }
         if entry.is_last() {
             self.consider(env, entry.visit)?;
             self.queue(&mut env.shared.candidates.list, entry.visit, cell)?;
         }
 
+        let staleness = self.novelty.as_ref().map_or(0, |it| it.staleness(entry.scene));
+        if staleness > entry.staleness && !entry.step.vanishes() {
+            return self.cells.push(cell, entry.put_off(staleness)).map(|()| Step::Taken);
+        }
+
         let (step, before) = (entry.step, self.position(env.shared, entry.visit));
         let (boxes, player) = (step.apply(floor, before.boxes), floor.after(side, step.last()));
-        let parent = self.visits[entry.visit as usize];
+        let parent = self.tree[entry.visit];
         let states = self.own_states.as_ref().unwrap_or(&env.shared.states);
         let mut state = states.find(boxes, player);
         if state != 0 && states.get(state).data.cost != side.index() as u32 {
             return env.shared.join(&facts.board, side, parent.state, state).map(Step::Met);
         }
-        if self.has_visited(state) || step.is_rejected(facts, &before, &mut env.cx.report.tally) {
+        if self.tree.has(state) || step.is_rejected(facts, &before, &mut env.cx.report.tally) {
             return Ok(Step::Taken);
         }
         if state == 0 {
             let reach = floor.reach(player, boxes);
             if let Some(corrals) = env.shared.corrals.as_mut().filter(|_| !step.vanishes())
-                && let Some(counter) =
-                    corrals.study(&mut env.cx, &Position { side, boxes, reach })?
+                && corrals.study(&mut env.cx, &Position { side, boxes, reach })?
             {
-                env.cx.report.tally.add(counter, 1);
+                env.cx.report.tally.add(Counter::Corrals, 1);
                 return Ok(Step::Taken);
             }
             let states = self.own_states.as_mut().unwrap_or(&mut env.shared.states);
             state = states.set(boxes, reach, side.index() as u32, parent.state)?;
         }
-        self.cells.rotate();
-        let is_gain = cell.is_beaten_by(entry.score());
-        let last_gain = if is_gain { self.visits.len() as u32 } else { parent.last_gain };
+        self.novelty.iter_mut().for_each(|novelty| novelty.count(entry.scene));
+        let is_gain = cell.is_beaten_by(entry.merit());
+        let last_gain = if is_gain { self.tree.next() } else { parent.last_gain };
         let (parent, weight) = (entry.visit, entry.weight());
-        self.visit(env, Visit { state, parent, last_gain, step, weight, queued: 0 }, Some(cell))?;
-        Ok(Step::Taken)
+        let learnt = facts.pruning.learnt;
+        let visit = Visit { state, parent, last_gain, step, weight, learnt, ..Visit::zeroed() };
+        self.visit(env, visit, Some(cell))?;
+        self.count_setback(env, last_gain).map(|()| Step::Taken)
+    }
+
+    /// Whether `visit` is dead, by what has been learnt since it was made.
+    fn is_dead(&mut self, env: &mut Env<W>, visit: u32) -> Result<bool, Limit> {
+        let (facts, mut work) = (env.cx.facts, 0);
+        if self.tree[visit].learnt < facts.pruning.learnt {
+            self.tree[visit].learnt = facts.pruning.learnt;
+            self.condemn(env, visit, |position| {
+                work += 1 + position.boxes.len() as u64 / 4;
+                facts.pruning.find_pattern(&facts.board, position)
+            });
+            env.cx.spend(work)?;
+        }
+        Ok(self.tree[visit].is_dead())
+    }
+
+    /// Goes back from `visit` while `finder` finds the positions dead, and drops all that the first
+    /// of those has led to.
+    fn condemn(
+        &mut self,
+        env: &mut Env<W>,
+        visit: u32,
+        mut finder: impl FnMut(&Position<W>) -> Option<Counter>,
+    ) {
+        let finds = |visit| Some((visit, finder(&self.position(env.shared, visit))?));
+        if let Some((first, counter)) = self.tree.line(visit).map_while(finds).last() {
+            env.cx.report.tally.add(counter, 1);
+            self.tree.condemn(first);
+            while self.tree[self.best.visit].is_dead()
+                && let Some(earlier) = self.records.pop()
+            {
+                self.best = Best { spent: self.best.spent, ..earlier };
+            }
+        }
+    }
+
+    /// Counts one more position below `gain`. Each time that they have grown fourfold without a
+    /// further gain, it looks for a jam.
+    fn count_setback(&mut self, env: &mut Env<W>, gain: u32) -> Result<(), Limit> {
+        let (params, setbacks) = (&env.cx.facts.params, &mut self.tree[gain].setbacks);
+        *setbacks = setbacks.saturating_add(1);
+        let (count, times) = (u64::from(*setbacks), u64::from(*setbacks) / params.jam_sightings);
+        if !params.jams || times == 0 || 4_u64.pow(times.ilog(4)) * params.jam_sightings != count {
+            return Ok(());
+        }
+        let position = self.position(env.shared, gain);
+        let finding = env.shared.jams.study(&mut env.cx, position, count * params.jam_nodes)?;
+        match finding {
+            Finding::Dead(pattern) => self.condemn(env, gain, |it| {
+                (pattern.boxes.within(it.boxes) && pattern.player.meets(it.reach))
+                    .then_some(Counter::Jams)
+            }),
+            Finding::Harmless => self.tree[gain].setbacks = u32::MAX,
+            Finding::Open => {}
+        }
+        Ok(())
     }
 
     /// Expands a position, which a move from `cell` has led to.
     fn visit(&mut self, env: &mut Env<W>, visit: Visit, cell: Option<Cell>) -> Result<(), Limit> {
-        while self.visited.len() <= visit.state as usize / 64 {
-            self.visited.push(0)?;
-        }
-        self.visited[visit.state as usize / 64] |= 1 << (visit.state % 64);
-        let number = self.visits.len() as u32;
-        self.visits.push(visit)?;
+        let number = self.tree.add(visit)?;
         let score = self.consider(env, number)?;
         if score.leading(2) < self.best.score.leading(2) {
             self.best.spent = self.spent;
@@ -210,6 +274,7 @@ impl<const W: usize> Search<W> {
             }
         }
         if score < self.best.score {
+            self.records.extend((number > 0).then_some(self.best));
             (self.best.score, self.best.visit) = (score, number);
             if env.cx.report.tally.is_wanted {
                 env.cx.report.note(&env.cx.facts.board, self.position(env.shared, number));
@@ -221,12 +286,12 @@ impl<const W: usize> Search<W> {
 
     /// Leaves the moves of a visit in the shared candidates, and returns its score.
     fn consider(&mut self, env: &mut Env<W>, number: u32) -> Result<Score, Limit> {
-        let Visit { parent, last_gain, step, queued, .. } = self.visits[number as usize];
+        let Visit { parent, last_gain, step, queued, .. } = self.tree[number];
         let (board, position) = (env.cx.board(), self.position(env.shared, number));
         let before = (parent != number).then(|| self.position(env.shared, parent));
         let (mut work, mut extent) = (0, Extent::Whole);
         if let Task::Unpack(sinks) = &mut self.task {
-            let used = moves_to(&self.visits, number).filter(|step| step.vanishes());
+            let used = self.tree.moves_to(number).filter(|step| step.vanishes());
             let used: Bitboard<W> = used.map(|step| step.to(&board.floor)).collect();
             if !sinks.view(position.boxes, board.targets(self.side) - used) {
                 env.shared.candidates.list.clear();
@@ -247,12 +312,24 @@ impl<const W: usize> Search<W> {
         let advice = self.weights.advice;
         let enough =
             if queued == 0 && advice == Advice::None { self.first_queued + 1 } else { usize::MAX };
-        let (Shared { geography, candidates, .. }, Self { task, weights, .. }) =
+        let (Shared { geography, candidates, .. }, Self { task, weights, novelty, .. }) =
             (&mut *env.shared, self);
-        let request = Request { position, movers, enough, task, weights, geography };
+        let request = Request {
+            position,
+            movers,
+            enough,
+            task,
+            weights,
+            novelty: novelty.as_ref(),
+            geography,
+        };
         let score = candidates.find(env.cx.facts, request, &mut work);
         if advice != Advice::None {
-            advisors::weigh(env.cx.facts, advice, &mut candidates.list, (&position, score), before);
+            let moves = &mut candidates.list;
+            advisors::weigh(env.cx.facts, advice, moves, (&position, score), before);
+            if env.cx.facts.params.opener && matches!(task, Task::Follow(..)) {
+                advisors::open(&board.floor, &geography[position.side].distances, moves, score);
+            }
             work += candidates.list.len() as u64;
         }
         env.cx.spend(work * (W as u64 + 2) / 16).map(|()| score)
@@ -265,7 +342,7 @@ impl<const W: usize> Search<W> {
         number: u32,
         cell: Cell,
     ) -> Result<(), Limit> {
-        let visit = &mut self.visits[number as usize];
+        let visit = &mut self.tree[number];
         let first = usize::from(visit.queued).min(candidates.len());
         let end = (4 * first).max(self.first_queued).min(candidates.len()).min(u16::MAX.into());
         let more = first < end && end < candidates.len();
@@ -279,17 +356,10 @@ impl<const W: usize> Search<W> {
         for (at, candidate) in candidates.iter().enumerate().take(end).skip(first) {
             let (weight, last) =
                 (visit.weight.saturating_add(candidate.weight), more && at + 1 == end);
-            self.cells
-                .push(cell, Entry::new(weight, candidate.score, last, number, candidate.step))?;
+            let mut entry = Entry::new(weight, candidate.score, last, number, candidate.step);
+            (entry.scene, entry.staleness) = (candidate.scene, candidate.staleness);
+            self.cells.push(cell, entry)?;
         }
         Ok(())
     }
-}
-
-/// The moves that lead to `visit`, the last first.
-fn moves_to(visits: &[Visit], mut visit: u32) -> impl Iterator<Item = MacroMove> {
-    std::iter::from_fn(move || {
-        let Visit { parent, step, .. } = visits[visit as usize];
-        (std::mem::replace(&mut visit, parent) != parent).then_some(step)
-    })
 }

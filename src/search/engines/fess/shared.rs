@@ -1,6 +1,6 @@
 //! What the searches of one FESS engine share.
 
-use super::{candidates::Candidates, geography::Geography};
+use super::{candidates::Candidates, endings::Endings, geography::Geography, jams::Jams};
 use crate::search::{
     board::{Backward, Bitboard, Board, Forward, Push, Side},
     engine::Context,
@@ -8,6 +8,9 @@ use crate::search::{
     outcome::Limit,
     store::States,
 };
+
+/// The most positions that outlast a lack of memory.
+const KEPT: usize = 4096;
 
 /// The context of a FESS search: that of its engine, and the shared tables.
 pub struct Env<'a, const W: usize> {
@@ -24,8 +27,10 @@ pub struct Shared<const W: usize> {
     pub roots: [Vec<u32>; 2],
     /// By side, the states that have been some search's best, oldest first.
     pub bests: [Vec<u32>; 2],
+    pub endings: Endings,
     /// `None` if it is switched off.
     pub corrals: Option<CorralLearner<W>>,
+    pub jams: Jams<W>,
     pub candidates: Candidates<W>,
 }
 
@@ -34,12 +39,39 @@ impl<const W: usize> Shared<W> {
         // For the lists and tables that are not in buffers.
         cx.facts.memory.charge((1 + W / 4) << 20)?;
         let geography = [Geography::new(cx, Forward)?, Geography::new(cx, Backward)?];
-        let mut states = States::new(&cx.facts.memory)?;
-        let ends = file_roots(&mut states, cx.board(), Backward)?;
-        let roots = [file_roots(&mut states, cx.board(), Forward)?, ends];
+        let (states, roots) = rooted_states(cx)?;
         let corrals = cx.facts.params.corrals.then(CorralLearner::default);
-        let (bests, candidates) = Default::default();
-        Ok(Self { geography, states, roots, bests, corrals, candidates })
+        let (bests, candidates) = (Default::default(), Candidates::new(cx.board()));
+        let (endings, jams) = (Endings::default(), Jams::new(cx.facts));
+        Ok(Self { geography, states, roots, bests, endings, corrals, jams, candidates })
+    }
+
+    /// Drops all positions but those on the way to the best endings, up to a small part of all.
+    /// No search may be left.
+    pub fn forget(mut self, cx: &mut Context<W>) -> Result<Self, Limit> {
+        let (mut lines, mut room) = (Vec::new(), (self.states.count() as usize / 16).min(KEPT));
+        for ending in &self.endings.0 {
+            let line: Vec<_> =
+                self.states.line(ending.state).map(|it| self.states.get(it)).collect();
+            let Some(left) = room.checked_sub(line.len()) else { break };
+            room = left;
+            lines.push(line);
+        }
+        self.endings.0.truncate(lines.len());
+        drop(self.states);
+        let (mut states, roots) = rooted_states(cx)?;
+        for (ending, line) in self.endings.0.iter_mut().zip(lines) {
+            cx.spend(line.len() as u64)?;
+            ending.state = 0;
+            for node in line.into_iter().rev() {
+                let (boxes, reach) = (node.key, node.data.reach);
+                ending.state = match states.find(boxes, reach.first()) {
+                    0 => states.set(boxes, reach, node.data.cost, ending.state)?,
+                    known => known,
+                };
+            }
+        }
+        Ok(Self { states, roots, bests: Default::default(), ..self })
     }
 
     /// The pushes of the solution in which `side` goes from its state `parent` to `met`, a state
@@ -58,6 +90,14 @@ impl<const W: usize> Shared<W> {
         pushes.extend(pulls.into_iter().rev().map(|pull| board.floor.reverse(pull)));
         Ok(pushes)
     }
+}
+
+/// A table with just the positions that the sides set out from, and by side their states.
+fn rooted_states<const W: usize>(cx: &Context<W>) -> Result<(States<W>, [Vec<u32>; 2]), Limit> {
+    let mut states = States::new(&cx.facts.memory)?;
+    let ends = file_roots(&mut states, cx.board(), Backward)?;
+    let roots = [file_roots(&mut states, cx.board(), Forward)?, ends];
+    Ok((states, roots))
 }
 
 /// Files the positions that `side` sets out from, and returns their states.

@@ -5,9 +5,9 @@
 
 use std::cmp::Reverse;
 
-use super::{max_matching::MaxMatching, moves::MacroMove};
+use super::{max_matching::MaxMatching, moves::MacroMove, obstacles::Arrival};
 use crate::search::{
-    board::{Bitboard, Board, Direction, Push, Side, Square, union},
+    board::{Bitboard, Side, Square},
     engine::Context,
     outcome::Limit,
     store::Buffer,
@@ -69,7 +69,14 @@ impl<const W: usize> Sinks<W> {
     /// Zero once the level is cleared.
     #[inline(always)]
     pub fn left(&self, boxes: Bitboard<W>) -> usize {
-        2 * (boxes.len() - self.kept.len()) + (self.kept - boxes).len()
+        // While a box is lifted, there may be fewer than are kept.
+        (2 * boxes.len() + (self.kept - boxes).len()).wrapping_sub(2 * self.kept.len())
+    }
+
+    /// What is left with one more box on `square`, if `left` was without it.
+    #[inline(always)]
+    pub fn left_with(&self, left: usize, square: Square) -> usize {
+        left.wrapping_add(2 - usize::from(self.kept.has(square)))
     }
 
     /// Prepares for the moves of a position in which the targets `open` are left.
@@ -82,20 +89,15 @@ impl<const W: usize> Sinks<W> {
 
     /// The move to the best sink among `arrivals` that leaves every other box a target, and how
     /// late it should come.
-    pub fn exit(
-        &self,
-        board: &Board<W>,
-        from: Square,
-        arrivals: [Bitboard<W>; 4],
-    ) -> Option<(MacroMove, usize)> {
-        let reached = union(arrivals) & self.open;
+    pub fn exit(&self, from: Square, arrivals: &[Arrival]) -> Option<(MacroMove, usize)> {
+        let squares = arrivals.iter().map(|arrival| arrival.square);
+        let reached: Bitboard<W> = squares.filter(|&square| self.open.has(square)).collect();
         if reached.within(self.kept) {
             return None;
         }
         let usable = reached & self.matching.without(&self.serves, from).1;
         let sink = self.order.iter().copied().find(|&sink| usable.has(sink))?;
-        let direction = Direction::ALL.into_iter().find(|&it| arrivals[it].has(sink))?;
-        let last = Push::new(board.floor.ahead(sink, direction, -1), direction);
+        let last = arrivals.iter().find(|arrival| arrival.square == sink)?.last;
         Some((MacroMove::new(from, last).vanishing(), self.depths[from].into()))
     }
 }

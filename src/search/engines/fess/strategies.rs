@@ -1,4 +1,4 @@
-//! The FESS strategies, in three sets. `sokobatch params` says in a line what each does.
+//! The FESS strategies, in four sets. `sokobatch params` says in a line what each does.
 //!
 //! To add one, give it a line here and a share in the table of parameters.
 
@@ -19,11 +19,24 @@ pub enum FirstPhase {
     Spread,
 }
 
-/// The kind of strategy that a random one draws.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Random {
-    General,
+/// The [phases](super::phases) of an attempt.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    /// The side of the second phase. The first has the other.
+    pub side: Side,
+    pub first: FirstPhase,
+    pub first_weights: Weights,
+    pub second_weights: Weights,
+}
+
+#[derive(Clone, Copy)]
+pub enum Method {
+    /// Attempts differ only in their ties.
+    Fixed(Setup),
+    /// Short attempts on packing plans, with weights drawn by lot.
     Packing,
+    /// Phases drawn by lot, and then a [pincer](super::pincer).
+    Pincer,
 }
 
 #[derive(Clone, Copy)]
@@ -31,40 +44,31 @@ pub struct Strategy {
     pub name: &'static str,
     /// Its part of the engine's nodes.
     pub share: fn(&Params) -> u64,
-    /// The side of the second phase. The first has the other.
-    pub side: Side,
-    pub first: FirstPhase,
-    pub first_weights: Weights,
-    pub second_weights: Weights,
-    /// Whether a second phase that is stuck hands over to a search from the other end, which heads
-    /// for its best position, and so on by turns.
-    pub alternates: bool,
-    /// If there is one, all but the name and the share are drawn anew for each attempt.
-    pub random: Option<Random>,
+    pub method: Method,
 }
 
-/// A strategy: the name of its parameter, its side, its first phase, and the weights of each phase.
+impl Strategy {
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.method, Method::Fixed(_))
+    }
+}
+
+/// A strategy: the name of its parameter, and its method or the fields of its [`Setup`].
 macro_rules! strategy {
-    ($name:ident, $side:ident, $first:ident, $first_weights:expr, $second_weights:expr) => {
-        Strategy {
-            name: stringify!($name),
-            share: |params| params.$name,
-            side: $side,
-            first: FirstPhase::$first,
-            first_weights: $first_weights,
-            second_weights: $second_weights,
-            alternates: false,
-            random: None,
-        }
+    ($name:ident, $method:expr) => {
+        Strategy { name: stringify!($name), share: |params| params.$name, method: $method }
     };
-}
-
-const fn alternating(strategy: Strategy) -> Strategy {
-    Strategy { alternates: true, ..strategy }
-}
-
-const fn random(kind: Random, strategy: Strategy) -> Strategy {
-    Strategy { random: Some(kind), ..strategy }
+    ($name:ident, $side:ident, $first:ident, $first_weights:expr, $second_weights:expr) => {
+        strategy!(
+            $name,
+            Method::Fixed(Setup {
+                side: $side,
+                first: FirstPhase::$first,
+                first_weights: $first_weights,
+                second_weights: $second_weights,
+            })
+        )
+    };
 }
 
 const fn cooperating(weights: Weights) -> Weights {
@@ -87,14 +91,7 @@ pub const GENERAL: &[Strategy] = &[
     strategy!(mobility_backward, Backward, Spread, Weights { immobility: 4, ..OPENING }, MOBILE),
     strategy!(local_backward, Backward, Spread, LOCAL, Weights { distance: 1, ..HOMING }),
     strategy!(direct_forward, Forward, None, GREEDY, cooperating(DIRECT)),
-    alternating(strategy!(
-        alternate_spread,
-        Forward,
-        Spread,
-        OPENING,
-        Weights { regions: 8, ..HOMING }
-    )),
-    random(Random::General, strategy!(random_general, Forward, None, GREEDY, GREEDY)),
+    strategy!(pincer, Method::Pincer),
 ];
 
 /// For levels with goal rooms to fill.
@@ -104,7 +101,8 @@ pub const PACKING: &[Strategy] = &[
     strategy!(pack_gather, Forward, Unpack, Weights { seed: 3, ..ADVISED }, GATHERING),
     strategy!(pack_backward, Backward, Unpack, ADVISED, GATHERING),
     strategy!(greedy_backward, Backward, Spread, GREEDY, GREEDY),
-    random(Random::Packing, strategy!(random_packing, Forward, None, GREEDY, GREEDY)),
+    strategy!(random_packing, Method::Packing),
+    strategy!(pack_pincer, Method::Pincer),
 ];
 
 /// For levels that start with most boxes on goals, and so have no packing order to find.
@@ -125,7 +123,11 @@ pub const SETTLED: &[Strategy] = &[
     ),
     strategy!(settled_direct, Forward, None, GREEDY, cooperating(GREEDY)),
     strategy!(settled_greedy, Backward, Spread, GREEDY, GREEDY),
+    strategy!(settled_pincer, Method::Pincer),
 ];
+
+/// For levels that have gone long without a solution.
+pub const EXTRA: &[Strategy] = &[strategy!(extra_pincer, Method::Pincer)];
 
 /// Whether a level gets [`SETTLED`] in place of [`PACKING`].
 pub fn is_settled<const W: usize>(board: &Board<W>, params: &Params) -> bool {
@@ -149,7 +151,7 @@ mod tests {
     #[test]
     fn the_table_of_parameters_names_just_these_and_the_repair_strategies() {
         let listed = PARAMS.iter().filter(|param| param.group == STRATEGIES).map(|it| it.name);
-        let own = [GENERAL, PACKING, SETTLED].concat().into_iter().map(|it| it.name);
+        let own = [GENERAL, PACKING, SETTLED, EXTRA].concat().into_iter().map(|it| it.name);
         assert!(listed.eq(own.chain(repair::strategies::ALL.map(|it| it.name))));
     }
 }

@@ -1,7 +1,11 @@
 //! What a search is trying to do, and how it measures its progress.
 
 use super::{distance::MatchingDistance, plan::PackingPlan, sinks::Sinks, weights::Weights};
-use crate::search::board::{Bitboard, Square};
+use crate::search::{
+    board::{Bitboard, Side, Square},
+    engine::Context,
+    outcome::Limit,
+};
 
 /// Distances to be made great are subtracted from this.
 const FARTHEST: i32 = 48;
@@ -32,24 +36,50 @@ impl Rating {
 }
 
 impl<const W: usize> Task<W> {
+    /// To get the boxes onto `squares`, or else onto the targets of `side`, in any order.
+    pub fn reaching(
+        cx: &mut Context<W>,
+        side: Side,
+        squares: Option<Bitboard<W>>,
+    ) -> Result<Self, Limit> {
+        let squares = squares.unwrap_or(cx.board().targets(side));
+        let wanted: Vec<_> = squares.into_iter().collect();
+        let distance = MatchingDistance::new(cx, side, &wanted)?;
+        Ok(Self::Follow(PackingPlan::reaching(squares, &cx.facts.memory)?, Some(distance)))
+    }
+
     /// Rates `boxes`, and prepares to rate the positions one move from them.
     #[inline(always)]
     pub fn view(&mut self, boxes: Bitboard<W>, origin: Bitboard<W>) -> Rating {
         match self {
             Self::Follow(plan, _) => Rating::on_plan(plan.view(boxes)),
-            _ => self.rate(boxes, origin, Square::default()),
+            _ => self.lift(boxes, origin, Square::default()),
         }
     }
 
-    /// Rates `boxes`, of which one has just gone to `to`.
+    /// Prepares to rate the moves of the box that is taken off `from` and leaves `others`.
+    /// Unless there is a plan, it rates those.
     #[inline(always)]
-    pub fn rate(&self, boxes: Bitboard<W>, origin: Bitboard<W>, to: Square) -> Rating {
+    pub fn lift(&mut self, others: Bitboard<W>, origin: Bitboard<W>, from: Square) -> Rating {
         match self {
             Self::Unpack(sinks) => {
-                Rating { left: sinks.left(boxes), out_of_plan: (boxes & origin).len() }
+                Rating { left: sinks.left(others), out_of_plan: (others & origin).len() }
             }
-            Self::Spread => Rating { left: 1 + (boxes & origin).len(), out_of_plan: 0 },
-            Self::Follow(plan, _) => Rating::on_plan(plan.rate(boxes, to)),
+            Self::Spread => Rating { left: 1 + (others & origin).len(), out_of_plan: 0 },
+            Self::Follow(plan, _) => Rating::on_plan(plan.lift(others, from)),
+        }
+    }
+
+    /// Rates the position with the lifted box on `to`, from what [`Self::lift`] has returned.
+    #[inline(always)]
+    pub fn rate(&self, lifted: Rating, origin: &Bitboard<W>, to: Square) -> Rating {
+        let (Rating { left, out_of_plan }, is_back) = (lifted, usize::from(origin.has(to)));
+        match self {
+            Self::Unpack(sinks) => {
+                Rating { left: sinks.left_with(left, to), out_of_plan: out_of_plan + is_back }
+            }
+            Self::Spread => Rating { left: left + is_back, out_of_plan },
+            Self::Follow(plan, _) => Rating::on_plan(plan.rate(to)),
         }
     }
 

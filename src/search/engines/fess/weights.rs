@@ -39,7 +39,7 @@ pub struct Weights {
     pub advice: Advice,
     /// Whether it takes up the best positions of the other searches of its side.
     pub cooperates: bool,
-    /// What these [`Features`] add to what is left to do, in eighths. `immobility` is at most `regions`.
+    /// What these [`Features`] add to what is left to do, in eighths.
     pub regions: usize,
     pub immobility: usize,
     pub distance: usize,
@@ -54,6 +54,8 @@ pub struct Weights {
     pub range: Option<usize>,
     /// Whether a setback goes to a cell of its own, and so gets more turns.
     pub files_setbacks: bool,
+    /// How far the scenes of its [`Novelty`](super::novelty::Novelty) go, if it minds that.
+    pub sight: Option<usize>,
     /// Varies the ties, unless it is 0.
     pub seed: u64,
 }
@@ -70,16 +72,22 @@ impl Weights {
         focus: None,
         range: None,
         files_setbacks: false,
+        sight: None,
         seed: 0,
     };
 
-    /// Its first part is 0 only if nothing is left to do.
+    /// The first part of a score, which is 0 only if nothing is left to do.
     #[inline(always)]
-    pub fn score(&self, it: Features) -> Score {
+    pub fn first_part(&self, it: &Features) -> usize {
         let extra = it.regions * self.regions
             + it.immobility * self.immobility
             + it.distance * self.distance;
-        let first = if it.left == 0 { 0 } else { it.left + extra / 8 };
+        if it.left == 0 { 0 } else { (it.left + extra / 8).min(Score::WORST.part(0) as usize) }
+    }
+
+    #[inline(always)]
+    pub fn score(&self, it: Features) -> Score {
+        let first = self.first_part(&it);
         let hotspots = if self.minds_hotspots { it.hotspots } else { 0 };
         Score::new([first, it.regions, it.out_of_plan, it.blocking, hotspots, it.distance])
     }
@@ -87,7 +95,7 @@ impl Weights {
     /// What chance adds to the distance of a box on `square`.
     #[inline(always)]
     pub fn jitter(&self, square: Square) -> i32 {
-        (chance(self.seed, square.index()) % 2) as i32
+        (chance(self.seed, square.index()) & 1) as i32
     }
 }
 

@@ -31,7 +31,11 @@ const KNOWN_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Finding {
+    /// Its boxes cannot all get to targets.
     Dead,
+    /// They can, but nothing can get to an empty target. That makes no pattern, since a position
+    /// with the same group may have a box there.
+    Sealed,
     Harmless,
     /// Undecided, with the number of sightings.
     Open(u32),
@@ -43,6 +47,8 @@ struct Group<const W: usize> {
     side: Side,
     boxes: Bitboard<W>,
     corral: Bitboard<W>,
+    /// The targets in it that have to be filled.
+    empty: Bitboard<W>,
     /// Some of the squares that the player has.
     player: Bitboard<W>,
 }
@@ -58,50 +64,47 @@ pub struct CorralLearner<const W: usize> {
 }
 
 impl<const W: usize> CorralLearner<W> {
-    /// Learns what it can from a position, and says by which rule it seems dead, if any. That
-    /// answer may rest on a hash, so it is for searches that prove nothing.
-    pub fn study(
-        &mut self,
-        cx: &mut Context<W>,
-        position: &Position<W>,
-    ) -> Result<Option<Counter>, Limit> {
-        let (floor, &Position { side, boxes, reach }) = (&cx.board().floor, position);
-        cx.spend(WORK)?;
-        let mut shut = floor.squares - boxes - reach;
-        if shut.is_empty() {
-            return Ok(None);
-        }
-        if let Some(counter) = cx.facts.pruning.find_pattern(cx.board(), position) {
-            return Ok(Some(counter));
-        }
+    /// Learns what it can from a position, and says whether it seems dead. That answer may rest on
+    /// a hash, so it is for searches that prove nothing.
+    pub fn study(&mut self, cx: &mut Context<W>, position: &Position<W>) -> Result<bool, Limit> {
+        let (board, floor, &Position { side, boxes, reach }) =
+            (cx.board(), &cx.board().floor, position);
+        let (targets, inside) = (board.targets(side), floor.squares - reach);
+        let empty = (targets - boxes).only_if(boxes.len() == board.box_count());
+        // Only a corral with an empty target, or with a box to move in its group, can be dead.
+        let loose = boxes - targets;
+        let business = empty | floor.around(loose | floor.around(loose) & boxes);
+        let mut shut = inside - boxes;
+        cx.spend(WORK / 4)?;
         while shut.any() {
             // Corrals that touch through boxes are tried each by itself, and then as one.
-            let cluster = floor.flood(Bitboard::one(shut.first()), floor.squares - reach);
-            let whole =
-                Group { side, boxes: cluster & boxes, corral: cluster - boxes, player: reach };
+            let cluster = floor.flood(Bitboard::one(shut.first()), inside);
+            let (corral, empty) = (cluster - boxes, cluster & empty);
+            let whole = Group { side, boxes: cluster & boxes, corral, empty, player: reach };
             shut -= cluster;
-            let mut rest = whole.corral;
+            let mut rest = whole.corral & business;
             while rest.any() {
-                let corral = floor.flood(Bitboard::one(rest.first()), rest);
+                let corral = floor.flood(Bitboard::one(rest.first()), whole.corral);
                 rest -= corral;
                 let near = floor.around(corral) & boxes;
                 let boxes = near | floor.around(near) & boxes;
                 let part = (boxes, corral) != (whole.boxes, whole.corral);
-                if part && self.sight(cx, Group { boxes, corral, ..whole })? {
-                    return Ok(Some(Counter::Corrals));
+                let empty = corral & empty;
+                if part && self.sight(cx, Group { boxes, corral, empty, ..whole })? {
+                    return Ok(true);
                 }
             }
             if self.sight(cx, whole)? {
-                return Ok(Some(Counter::Corrals));
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// Counts a sighting of `group`, searches it if that is due, and says whether it is dead.
     fn sight(&mut self, cx: &mut Context<W>, mut group: Group<W>) -> Result<bool, Limit> {
         let (floor, params) = (&cx.board().floor, &cx.facts.params);
-        if group.boxes.within(cx.board().targets(group.side)) {
+        if group.empty.is_empty() && group.boxes.within(cx.board().targets(group.side)) {
             return Ok(false);
         }
         if self.known.len() * 32 > KNOWN_BYTES {
@@ -111,9 +114,11 @@ impl<const W: usize> CorralLearner<W> {
         group.player = floor.flood(group.player, floor.squares - group.boxes);
         let key = group.boxes.mixed()
             ^ group.corral.mixed().rotate_left(17)
-            ^ (group.player.first().index() * 2 + group.side.index()) as u64;
+            ^ (group.player.first().index() * 4
+                + usize::from(group.empty.any()) * 2
+                + group.side.index()) as u64;
         let finding = self.known.entry(key).or_insert(Finding::Open(0));
-        let Finding::Open(sightings) = finding else { return Ok(*finding == Finding::Dead) };
+        let Finding::Open(sightings) = finding else { return Ok(*finding != Finding::Harmless) };
         *sightings += 1;
         let sightings = u64::from(*sightings);
         // It is searched again each time that the sightings have grown fourfold.
@@ -126,9 +131,10 @@ impl<const W: usize> CorralLearner<W> {
         if verdict != Some(Finding::Dead) {
             let last_try = (budget == params.corral_most_positions).then_some(Finding::Harmless);
             self.known.extend(verdict.or(last_try).map(|finding| (key, finding)));
-            return Ok(false);
+            return Ok(verdict == Some(Finding::Sealed));
         }
         self.known.insert(key, Finding::Dead);
+        group.empty = Bitboard::EMPTY;
         for square in group.boxes {
             let fewer = Group { boxes: group.boxes - Bitboard::one(square), ..group };
             if self.search(cx, fewer, budget)? == Some(Finding::Dead) {
@@ -158,7 +164,8 @@ impl<const W: usize> CorralLearner<W> {
 
     fn exhaust(&mut self, facts: &Facts<W>, group: &Group<W>, left: &mut u64) -> Option<Finding> {
         let (board, floor, &Group { side, corral, .. }) = (&facts.board, &facts.board.floor, group);
-        let uncounted = &mut Tally::default();
+        let (uncounted, mut unreached, mut can_settle) =
+            (&mut Tally::default(), group.empty, false);
         // A box that gets this far from the corral is taken off the board.
         let near = group.boxes | corral | floor.around(group.boxes | corral);
         while let Some((boxes, player)) = self.open.pop() {
@@ -169,7 +176,9 @@ impl<const W: usize> CorralLearner<W> {
             let reach = floor.flood(player, floor.squares - boxes);
             *seen |= reach;
             *left = left.checked_sub(1)?;
-            if boxes.within(board.targets(side))
+            unreached -= reach | boxes;
+            can_settle |= boxes.within(board.targets(side));
+            if can_settle && unreached.is_empty()
                 || corral.within(reach | boxes) && corral.meets(reach)
             {
                 return Some(Finding::Harmless);
@@ -198,7 +207,7 @@ impl<const W: usize> CorralLearner<W> {
                 self.open.push((child, kept | Bitboard::one(floor.after(side, push))));
             }
         }
-        Some(Finding::Dead)
+        Some(if can_settle { Finding::Sealed } else { Finding::Dead })
     }
 }
 
@@ -207,7 +216,11 @@ impl<const W: usize> Engine<W> for CorralLearner<W> {
         while cx.may_go_on()
             && let Some(sample) = self.samples.pop()
         {
-            self.study(cx, &sample.position(&cx.board().floor))?;
+            let position = sample.position(&cx.board().floor);
+            cx.spend(WORK)?;
+            if cx.facts.pruning.find_pattern(cx.board(), &position).is_none() {
+                self.study(cx, &position)?;
+            }
         }
         self.samples.clear();
         Ok(Progress::Paused)
