@@ -169,7 +169,7 @@ parameters! {
         /// Varies all that is drawn by lot
         fess_seed: u64 = 0, 0..=MANY;
         /// Nodes that a strategy runs for at a time, for each part of its share
-        strategy_slice: u64 = 20_000, 1..=MANY;
+        strategy_slice: u64 = 10_000, 1..=MANY;
         /// Nodes for the first phase, before the second starts
         head_start: u64 = 30_000, 0..=MANY;
         /// Nodes of the second phase for each one of the first
@@ -179,7 +179,7 @@ parameters! {
         /// The same for random_packing
         random_patience: u64 = 150_000, 1000..=MANY;
         /// How strongly the better cells are favoured; with 1, all get as many turns
-        cell_bias: u64 = 6, 1..=32;
+        cell_bias: u64 = 8, 1..=32;
         /// Let searches put off moves that are like many which they have made
         novelty: bool = true;
         /// Advise moving away the box that is nearest to the targets
@@ -207,7 +207,7 @@ parameters! {
         /// Or rather from up to this percentage of the way back from those
         root_back_off_percent: u64 = 50, 0..=100;
         /// Attempts in a hundred that go on from where an earlier search has ended
-        resume_percent: u64 = 50, 0..=100;
+        resume_percent: u64 = 30, 0..=100;
     }
     "Repair" => {
         /// An attempt ends once its nodes have grown by half since its last record, and by this many
@@ -218,42 +218,30 @@ parameters! {
         repair_relay_percent: u64 = 50, 0..=100;
     }
     STRATEGIES => {
+        /// General: let each side in turn head for where the other has been
+        pincer: u64 = 14, 0..=100;
         /// General: spread the boxes out from the goals, then head for that position
-        spread_forward: u64 = 3, 0..=100;
+        spread_forward: u64 = 1, 0..=100;
         /// General: the same with the sides swapped, cooperating
-        spread_backward: u64 = 2, 0..=100;
-        /// General: as spread_backward, alone and keeping the player's mobility
-        mobility_backward: u64 = 1, 0..=100;
-        /// General: as spread_backward, alone and spreading by short moves
-        local_backward: u64 = 1, 0..=100;
+        spread_backward: u64 = 1, 0..=100;
         /// General: head straight for the goals by short moves, cooperating
         direct_forward: u64 = 1, 0..=100;
-        /// General: let each side in turn head for where the other has been
-        pincer: u64 = 10, 0..=100;
         /// Packing: follow a packing plan, with a cell for each setback
-        pack_setbacks: u64 = 1, 0..=100;
-        /// Packing: follow a packing plan, on flat advice
-        pack_flat: u64 = 1, 0..=100;
+        pack_setbacks: u64 = 2, 0..=100;
         /// Packing: follow a packing plan, gathering the boxes near the goals
         pack_gather: u64 = 1, 0..=100;
         /// Packing: the same with the sides swapped
         pack_backward: u64 = 1, 0..=100;
-        /// Packing: spread the boxes out from the start, and head there, by progress alone
-        greedy_backward: u64 = 1, 0..=100;
         /// Packing: many short tries with random plans and weights
         random_packing: u64 = 2, 0..=100;
         /// Packing: as pincer
         pack_pincer: u64 = 5, 0..=100;
-        /// Settled: as spread_backward, with other ties
-        settled_backward: u64 = 2, 0..=100;
-        /// Settled: as spread_forward, mending a setback before anything else
-        settled_forward: u64 = 2, 0..=100;
-        /// Settled: head straight for the goals by progress alone, cooperating
-        settled_direct: u64 = 1, 0..=100;
-        /// Settled: as greedy_backward
-        settled_greedy: u64 = 2, 0..=100;
         /// Settled: as pincer
         settled_pincer: u64 = 10, 0..=100;
+        /// Settled: as spread_forward, mending a setback before anything else
+        settled_forward: u64 = 1, 0..=100;
+        /// Settled: spread the boxes out from the start, and head there, by progress alone
+        settled_greedy: u64 = 1, 0..=100;
         /// Extra: as pincer
         extra_pincer: u64 = 10, 0..=100;
         /// Repair: push boxes straight to the goals that strand no other

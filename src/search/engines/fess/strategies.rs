@@ -80,40 +80,29 @@ const ADVISED: Weights = Weights { advice: Advice::Graded, ..GREEDY };
 const GATHERING: Weights = Weights { gathers: true, ..ADVISED };
 const OPENING: Weights = Weights { regions: 24, ..GREEDY };
 const HOMING: Weights = Weights { regions: 16, distance: 2, ..GREEDY };
-const MOBILE: Weights = Weights { regions: 8, distance: 2, immobility: 4, ..GREEDY };
-const LOCAL: Weights = Weights { regions: 16, focus: Some(2), range: Some(3), ..GREEDY };
-const DIRECT: Weights = Weights { regions: 8, distance: 8, ..LOCAL };
+const DIRECT: Weights =
+    Weights { regions: 8, distance: 8, focus: Some(2), range: Some(3), ..GREEDY };
 
 /// For every level.
 pub const GENERAL: &[Strategy] = &[
+    strategy!(pincer, Method::Pincer),
     strategy!(spread_forward, Forward, Spread, OPENING, HOMING),
     strategy!(spread_backward, Backward, Spread, OPENING, cooperating(HOMING)),
-    strategy!(mobility_backward, Backward, Spread, Weights { immobility: 4, ..OPENING }, MOBILE),
-    strategy!(local_backward, Backward, Spread, LOCAL, Weights { distance: 1, ..HOMING }),
     strategy!(direct_forward, Forward, None, GREEDY, cooperating(DIRECT)),
-    strategy!(pincer, Method::Pincer),
 ];
 
 /// For levels with goal rooms to fill.
 pub const PACKING: &[Strategy] = &[
     strategy!(pack_setbacks, Forward, Unpack, ADVISED, Weights { files_setbacks: true, ..ADVISED }),
-    strategy!(pack_flat, Forward, Unpack, ADVISED, Weights { advice: Advice::Flat, ..GREEDY }),
     strategy!(pack_gather, Forward, Unpack, Weights { seed: 3, ..ADVISED }, GATHERING),
     strategy!(pack_backward, Backward, Unpack, ADVISED, GATHERING),
-    strategy!(greedy_backward, Backward, Spread, GREEDY, GREEDY),
     strategy!(random_packing, Method::Packing),
     strategy!(pack_pincer, Method::Pincer),
 ];
 
 /// For levels that start with most boxes on goals, and so have no packing order to find.
 pub const SETTLED: &[Strategy] = &[
-    strategy!(
-        settled_backward,
-        Backward,
-        Spread,
-        Weights { seed: 5, ..OPENING },
-        cooperating(HOMING)
-    ),
+    strategy!(settled_pincer, Method::Pincer),
     strategy!(
         settled_forward,
         Forward,
@@ -121,9 +110,7 @@ pub const SETTLED: &[Strategy] = &[
         Weights { seed: 5, ..OPENING },
         Weights { focus: Some(2), ..HOMING }
     ),
-    strategy!(settled_direct, Forward, None, GREEDY, cooperating(GREEDY)),
     strategy!(settled_greedy, Backward, Spread, GREEDY, GREEDY),
-    strategy!(settled_pincer, Method::Pincer),
 ];
 
 /// For levels that have gone long without a solution.
