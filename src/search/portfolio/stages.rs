@@ -16,7 +16,7 @@ impl<const W: usize> Portfolio<W> {
         &mut self,
         facts: &Facts<W>,
         stage: Stage,
-        wanted: fn(Role) -> bool,
+        wanted: impl Fn(Role) -> bool,
     ) -> Result<(), Limit> {
         for entry in Entry::ALL.iter().filter(|entry| entry.stage == stage && wanted(entry.role)) {
             if self.members.iter().all(|member| member.entry.name != entry.name) {
@@ -43,23 +43,23 @@ impl<const W: usize> Portfolio<W> {
         }
         self.now.is_stale = nodes > 2 * self.record.1 + facts.params.stale_nodes;
 
+        let has_begun = self.now.stage.is_fallback() || self.is_idle(facts);
         let due = match self.fallback_after {
             None => Stage::Hard,
             Some(_) if facts.upper < u64::MAX => Stage::Optimizing,
-            Some(_) if self.now.stage.is_fallback() && facts.params.long_nodes <= nodes => {
-                Stage::Long
-            }
-            Some(after) if after <= nodes || self.is_idle(facts) => Stage::Fallback,
-            Some(_) => Stage::Hard,
+            Some(after) if nodes < after && !has_begun => Stage::Hard,
+            Some(_) if nodes < facts.params.long_nodes => Stage::Fallback,
+            Some(_) => Stage::Long,
         };
+        let is_sudden = !self.now.stage.is_fallback();
+        if due == Stage::Long && (is_sudden || has_freed_memory) {
+            self.start(facts, Stage::Fallback, |role| is_sudden || role.is_heuristic())?;
+        }
         if due > self.now.stage {
             self.members.retain(|member| due == Stage::Long || !member.entry.stage.is_fallback());
             self.now.stage = due;
             self.start(facts, due, |_| true)?;
         } else if has_freed_memory {
-            if self.now.stage == Stage::Long {
-                self.start(facts, Stage::Fallback, Role::is_heuristic)?;
-            }
             self.start(facts, self.now.stage, Role::is_heuristic)?;
         }
         match (self.is_idle(facts), self.lacks_memory) {

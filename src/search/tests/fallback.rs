@@ -7,7 +7,7 @@ use super::{
     naive, rounds, unproving,
 };
 use crate::{
-    Direction, Level, Limit, Objective, Options, Solution, Verdict, replay,
+    Direction, Level, Limit, MemoryPool, Objective, Options, Outcome, Solution, Verdict, replay,
     search::params::{PARAMS, Params, STRATEGIES},
     solve,
 };
@@ -136,6 +136,7 @@ fn each_strategy_alone_solves_levels_and_is_named() {
     for strategy in strategies() {
         let mut options = Options { stats: true, ..any(1_000_000) };
         (options.params.every_set, options.params.repair) = (true, true);
+        options.params.long_nodes = 0;
         for other in strategies().filter(|&other| other != strategy) {
             options.params.set(other, "0").unwrap();
         }
@@ -147,4 +148,47 @@ fn each_strategy_alone_solves_levels_and_is_named() {
             assert!(stats.strategies.keys().eq([strategy]), "{stats:?}");
         }
     }
+}
+
+/// FESS alone, on a roomy level whose two boxes at the top can never move.
+fn hopeless(bytes: u64, change: impl FnOnce(&mut Params)) -> Outcome {
+    let rows = [
+        "#############",
+        "#  $$  ..   #",
+        "#           #",
+        "# $ $ $ $ $ #",
+        "#     @     #",
+        "# . $ . $ . #",
+        "#           #",
+        "#  . . . .  #",
+        "#           #",
+        "#############",
+    ];
+    let mut options = Options { memory: MemoryPool::new(bytes), stats: true, ..any(4_000_000) };
+    (options.params.subsets, options.params.corrals, options.params.jams) = (false, false, false);
+    change(&mut options.params);
+    solve(&Level::from_rows(&rows).unwrap(), &options)
+}
+
+#[test]
+fn fess_outlasts_its_memory_by_forgetting() {
+    // One engine, which takes 1 MiB at its start.
+    let [lasting, brief] = [true, false].map(|forget| {
+        hopeless(1700 << 10, |it| {
+            (it.forget, it.settled_percent) = (forget, 0);
+            (it.settled_pincer, it.settled_forward, it.settled_greedy) = (0, 0, 0);
+        })
+    });
+    assert_eq!(lasting.stopped_by, Some(Limit::Nodes), "{lasting:?}");
+    assert_eq!(brief.stopped_by, Some(Limit::Memory), "{brief:?}");
+    assert!(brief.nodes < lasting.nodes / 2, "{brief:?}");
+}
+
+#[test]
+fn more_engines_join_a_long_search() {
+    let [usual, long] = [u64::MAX, 1_000_000].map(|nodes| {
+        let engines = hopeless(u64::MAX, |it| it.long_nodes = nodes).stats.unwrap().engines;
+        engines.iter().filter(|(name, it)| name.starts_with("fess") && it.nodes > 0).count()
+    });
+    assert_eq!((usual, long), (2, 6));
 }

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Seeds per test. Set `SOKOBATCH_TEST_ROUNDS` for a longer soak.
-fn rounds(quick: usize) -> usize {
+pub(super) fn rounds(quick: usize) -> usize {
     quick * std::env::var("SOKOBATCH_TEST_ROUNDS").map_or(1, |factor| factor.parse().unwrap())
 }
 
@@ -37,7 +37,7 @@ fn unproving() -> Params {
 }
 
 /// What is known before any search of a level that has a solution.
-fn facts<const W: usize>(level: &Level, options: &Options) -> Facts<W> {
+pub(super) fn facts<const W: usize>(level: &Level, options: &Options) -> Facts<W> {
     let clock = Clock::start(options);
     let memory = Memory::new(&options.memory, IdleBlocks::default(), &clock);
     let board = Board::new(level, Layout::of(level), Cpu::new(true));

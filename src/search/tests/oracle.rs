@@ -20,7 +20,7 @@ use crate::{
 const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
 
 /// The switches of the rules, and of all else that a proof may rest on.
-const TECHNIQUES: [&str; 15] = [
+const TECHNIQUES: [&str; 16] = [
     "dead_squares",
     "fixed_boxes",
     "freeze",
@@ -29,6 +29,7 @@ const TECHNIQUES: [&str; 15] = [
     "capacity",
     "subsets",
     "corrals",
+    "jams",
     "shapes",
     "pi_corrals",
     "symmetry",

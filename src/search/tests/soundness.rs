@@ -84,7 +84,7 @@ fn nothing_learnt_for_a_proof_rules_out_a_position_of_a_solution() {
     }
 }
 
-/// FESS shares the corrals that it learns with the engines that prove.
+/// FESS shares the corrals and jams that it learns with the engines that prove.
 #[test]
 fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
     let (mut random, mut all) = (Rng::with_seed(17), Stats::default());
@@ -92,6 +92,8 @@ fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
         subsets: false,
         corral_sightings: 1,
         corral_positions: 64,
+        jam_sightings: 2,
+        jam_nodes: 500,
         every_set: true,
         repair: false,
         ..unproving()
@@ -102,6 +104,7 @@ fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
         all.merge(check::<2>(&level, &solution, &limited(Objective::Any, params)));
     }
     assert!(all.removed[&Counter::Corrals] > 100 && all.engines["corrals"].nodes == 0, "{all:?}");
+    assert!(all.removed[&Counter::Jams] > 10, "{all:?}");
 }
 
 #[test]

@@ -29,6 +29,8 @@ mod shared;
 mod sinks;
 pub mod strategies;
 mod task;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod weights;
 
