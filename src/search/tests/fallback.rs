@@ -174,7 +174,7 @@ fn hopeless(bytes: u64, change: impl FnOnce(&mut Params)) -> Outcome {
 fn fess_outlasts_its_memory_by_forgetting() {
     // One engine, which takes 1 MiB at its start.
     let [lasting, brief] = [true, false].map(|forget| {
-        hopeless(1700 << 10, |it| {
+        hopeless(2400 << 10, |it| {
             (it.forget, it.settled_percent) = (forget, 0);
             (it.settled_pincer, it.settled_forward, it.settled_greedy) = (0, 0, 0);
         })
