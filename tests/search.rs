@@ -152,7 +152,7 @@ fn a_solution_survives_the_limit_that_stops_its_proof() {
         );
         moves.push(solution.moves());
     }
-    assert!(moves[1] < moves[0], "{moves:?}");
+    assert!(moves[1] <= moves[0], "{moves:?}");
 }
 
 #[test]

@@ -139,11 +139,15 @@ impl Job<'_> {
         known: Solution,
         nodes: u64,
     ) -> Result<(Solution, u64), Limit> {
+        let mut params =
+            Params { bitboards: true, easy_nodes: nodes / 4 + 1, ..self.options.params };
+        // These would take a slice's nodes just to set up.
+        (params.rearrange, params.reroute, params.alternatives) = (false, false, false);
         let options = &Options {
             objective: self.options.objective,
             node_limit: Some(nodes),
             known_solution: Some(known.clone()),
-            params: Params { bitboards: true, easy_nodes: nodes / 4 + 1, ..self.options.params },
+            params,
             ..Options::default()
         };
         let mut findings = Findings::new(level, options);

@@ -189,6 +189,12 @@ impl<const W: usize> Floor<W> {
         Push::new(self.target(push), push.direction().opposite())
     }
 
+    /// The pushes of the other side that undo `pushes`.
+    #[inline]
+    pub fn reversed(&self, pushes: Pushes<W>) -> Pushes<W> {
+        by_direction(|it| self.shift(pushes[it.opposite()], it.opposite()))
+    }
+
     /// Those of the `allowed` pushes that a player on any of `squares` can make.
     #[inline(always)]
     pub fn movable_among(

@@ -161,15 +161,15 @@ impl<const W: usize> MacroMoves<W> {
     }
 
     /// The fewest pushes that take the box from `from` to `to` and leave the player able to walk
-    /// to `end`. Empty if there are none.
-    pub fn route(&self, from: Square, player: Square, to: Square, end: Square) -> Vec<Push> {
+    /// to one of `ends`. Empty if there are none.
+    pub fn route(&self, from: Square, player: Square, to: Square, ends: Bitboard<W>) -> Vec<Push> {
         let floor = &self.floor;
         let mut trail: Vec<(usize, Push)> = Vec::new();
         let mut open = VecDeque::from([(from, player, usize::MAX)]);
         let mut made = [Bitboard::<W>::EMPTY; 4];
         while let Some((square, player, last)) = open.pop_front() {
             let reach = floor.flood(Bitboard::one(player), self.free - Bitboard::one(square));
-            if square == to && reach.has(end) {
+            if square == to && reach.meets(ends) {
                 let entries =
                     std::iter::successors(trail.get(last), |&&(earlier, _)| trail.get(earlier));
                 let mut pushes: Vec<_> = entries.map(|&(_, push)| push).collect();

@@ -98,8 +98,7 @@ impl<const W: usize> Board<W> {
     /// Allows just these pushes, and the pulls that undo them.
     #[inline]
     pub fn allow(&mut self, pushes: Pushes<W>) {
-        let pulls = by_direction(|it| self.floor.shift(pushes[it.opposite()], it.opposite()));
-        self.allowed = [pushes, pulls];
+        self.allowed = [pushes, self.floor.reversed(pushes)];
     }
 
     /// The same board as lone boxes see it when `walls` are in the way.

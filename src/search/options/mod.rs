@@ -34,8 +34,8 @@ pub struct Options {
     /// For a level that starts solved: look for the best solution with at least one push.
     pub require_push: bool,
     /// A solution to beat. It is returned if it is optimal, or if a limit strikes first.
-    /// One that does not solve this level is ignored. Unless [`Self::proven_only`] is set, the
-    /// search also shortens it step by step.
+    /// One that does not solve this level is ignored. The search also shortens it step by step,
+    /// but with [`Self::proven_only`] only where that serves the proof.
     pub known_solution: Option<Solution>,
     /// Hears of each better solution and bound. With [`Self::proven_only`], it hears of no
     /// solution but the optimal one.

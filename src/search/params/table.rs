@@ -56,13 +56,29 @@ parameters! {
         potential: bool = true;
         /// Round the bidirectional search's bound up to the parity of the pushes; needs potential
         parity: bool = true;
+        /// Run the relaxed search from the goals too
+        relaxed_backward: bool = true;
+        /// Add what the relaxed searches find from both ends, charging no push twice
+        relaxed_sum: bool = true;
+        /// When a relaxed search has cleared the board, start again without the sinks that it has used
+        relaxed_sinks: bool = true;
+        /// Add up what groups of boxes waste, where the relaxed search of all takes long
+        groups: bool = true;
+        /// They start when that search has had half so many nodes
+        group_delay: u64 = 100_000, 0..=MANY;
+        /// Nodes for a group at first
+        group_nodes: u64 = 40_000, 1..=MANY;
+        /// Later, a group gets one part in so many of what all have had
+        group_trials: u64 = 12, 1..=MANY;
+        /// Steps tried in making a solution of what the relaxed searches have found, or 0 for off
+        splice_tries: u64 = 4000, 0..=8192;
     }
     "Engines" => {
         /// The exact search from both ends
         bidirectional: bool = true;
         /// A* on the matching, for the fewest pushes
         astar: bool = true;
-        /// The search of an easier level that raises the bound on pushes
+        /// The searches of easier levels that raise the bound on pushes
         relaxed: bool = true;
         /// A second bidirectional search that counts only pushes, until there is a solution
         fewest_pushes: bool = true;
@@ -70,8 +86,10 @@ parameters! {
         fess: bool = true;
         /// The search for any solution by ruin and repair, on a board of any size
         repair: bool = true;
-        /// The vicinity search that shortens a solution
+        /// The sweeps and searches that shorten a solution
         optimizer: bool = true;
+        /// The search for further solutions, each with a short polish; needs optimizer
+        alternatives: bool = true;
         /// The exact search for huge boards
         huge: bool = true;
         /// The search that shortens a solution on a huge board, a slice at a time
@@ -88,7 +106,7 @@ parameters! {
         proof_nodes: u64 = 200_000, 0..=MANY;
         /// With up to so many boxes, the proof is seldom far off
         few_boxes: u64 = 4, 0..=1024;
-        /// It is then left alone for so many times longer
+        /// It is then left alone for so many times longer, as is one of the pushes with --proven-only
         few_boxes_factor: u64 = 16, 1..=1024;
         /// Nodes without a solution after which four more FESS engines join in
         long_nodes: u64 = 200_000_000, 0..=MANY;
@@ -126,8 +144,12 @@ parameters! {
         corrals_share: u64 = 10, 1..=1000;
         /// A*
         astar_share: u64 = 50, 1..=1000;
-        /// The relaxed search
-        relaxed_share: u64 = 50, 1..=1000;
+        /// The relaxed search, on a small level
+        relaxed_share_small: u64 = 50, 1..=1000;
+        /// On a large level
+        relaxed_share_large: u64 = 120, 1..=1000;
+        /// On a vast level
+        relaxed_share_vast: u64 = 180, 1..=1000;
         /// The general FESS strategies
         fess_general_share: u64 = 60, 1..=1000;
         /// The packing or the settled ones
@@ -148,8 +170,22 @@ parameters! {
         stale_share_small: u64 = 8, 1..=1000;
         /// On a large level
         stale_share_large: u64 = 15, 1..=1000;
+        /// The search for further solutions, on a small level
+        alternatives_share_small: u64 = 2, 1..=1000;
+        /// On a large level
+        alternatives_share_large: u64 = 15, 1..=1000;
+        /// On a vast level
+        alternatives_share_vast: u64 = 60, 1..=1000;
     }
     "Optimizer" => {
+        /// Let two stretches of the solution change places
+        rearrange: bool = true;
+        /// Give other ends to one or two of its macro moves
+        reroute: bool = true;
+        /// The most pushes that such a change may span
+        horizon: u64 = 2000, 1..=1 << 20;
+        /// Search the positions near it
+        vicinity: bool = true;
         /// The width of the first vicinity; a box one step out of place counts 3
         vicinity_width: u64 = 4, 1..=1000;
         /// What is added to the width after a pass that gains little
@@ -158,6 +194,12 @@ parameters! {
         little_gain: u64 = 100, 1..=MANY;
         /// It is stale once the nodes have doubled since its last gain, and grown by this many
         stale_nodes: u64 = 2_000_000, 0..=MANY;
+        /// Nodes that a strategy gets at first to find a further solution
+        alternative_nodes: u64 = 300_000, 1..=MANY;
+        /// That is dropped if it is behind an earlier one by more than one part in so many
+        alternative_margin: u64 = 8, 1..=MANY;
+        /// The width of its widest vicinity
+        alternative_width: u64 = 4, 0..=1000;
         /// On a huge board, the nodes for each box of a slice at first
         slice_nodes: u64 = 10_000, 1..=MANY;
     }

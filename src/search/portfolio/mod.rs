@@ -66,6 +66,7 @@ pub fn run<const W: usize>(
         let Harvest { end, best, patterns, samples } =
             portfolio.play(round, facts, options, findings);
         if let Some((Found { cost, pushes, .. }, finder)) = best {
+            debug_assert!(facts.cost(&pushes) <= cost, "{finder} has understated a cost");
             findings.improve(facts.board.steps(&pushes), finder);
             (facts.upper, facts.best) = (cost, pushes);
         }
@@ -100,10 +101,13 @@ impl<const W: usize> Portfolio<W> {
     fn new(facts: &Facts<W>, options: &Options) -> Result<Self, Limit> {
         let (params, any_will_do) = (&facts.params, options.objective == Objective::Any);
         let has_few_boxes = facts.board.box_count() as u64 <= params.few_boxes;
-        let fallback_after = match (any_will_do, options.proven_only) {
-            (true, _) => Some(0),
+        let late = params.proof_nodes * params.few_boxes_factor;
+        let fallback_after = match (options.objective, options.proven_only) {
+            (Objective::Any, _) => Some(0),
+            // The bound often reaches the fewest pushes long before an exact search finds them.
+            (Objective::Pushes, true) => Some(late),
             (_, true) => None,
-            _ => Some(params.proof_nodes * if has_few_boxes { params.few_boxes_factor } else { 1 }),
+            _ => Some(if has_few_boxes { late } else { params.proof_nodes }),
         };
         let now = Situation { stage: Stage::Easy, size: Size::Small, any_will_do, is_stale: false };
         let (members, record) = (Vec::new(), (u64::MAX, 0));

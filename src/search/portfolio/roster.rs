@@ -14,7 +14,7 @@ use crate::search::{
         },
         fewest_pushes::FewestPushes,
         learn::{CorralLearner, SubsetLearner},
-        optimizer::Optimizer,
+        optimizer::{Alternatives, Optimizer},
         relaxed::Relaxed,
         repair::Repair,
     },
@@ -127,7 +127,7 @@ fn start_if<const W: usize, E: Engine<W> + 'static>(
 
 impl<const W: usize> Entry<W> {
     /// Within a stage, engines run in this order.
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self {
             name: "bidirectional",
             stage: Stage::Easy,
@@ -169,9 +169,12 @@ impl<const W: usize> Entry<W> {
             name: "relaxed",
             stage: Stage::Hard,
             role: Role::Bound,
-            share: |it, _| it.relaxed_share,
-            start: |facts| {
-                start_if(facts.params.relaxed && facts.waste.is_some(), || Relaxed::new(facts))
+            share: |it, now| {
+                now.by_size([it.relaxed_share_small, it.relaxed_share_large, it.relaxed_share_vast])
+            },
+            start: |facts| match &facts.waste {
+                Some(waste) => start_if(facts.params.relaxed, || Relaxed::new(facts, waste)),
+                None => Ok(None),
             },
         },
         Self {
@@ -255,6 +258,27 @@ impl<const W: usize> Entry<W> {
                 false => it.optimizer_share,
             },
             start: |facts| start_if(facts.params.optimizer, || Ok(Optimizer::new(facts))),
+        },
+        Self {
+            name: "alternatives",
+            stage: Stage::Optimizing,
+            role: Role::Restarting,
+            share: |it, now| {
+                now.by_size([
+                    it.alternatives_share_small,
+                    it.alternatives_share_large,
+                    it.alternatives_share_vast,
+                ])
+                .div_ceil(if now.is_stale && now.size != Size::Vast {
+                    3
+                } else {
+                    1
+                })
+            },
+            start: |facts| {
+                let is_wanted = facts.params.optimizer && facts.params.alternatives;
+                start_if(is_wanted, || Ok(Alternatives::new(facts)))
+            },
         },
     ];
 

@@ -109,7 +109,7 @@ impl<const W: usize> States<W> {
             let after = self.get(number);
             number = after.data.parent;
             let before = self.get(number);
-            let [player, end] = [before, after].map(|node| { node.data.reach }.first());
+            let (player, ends) = ({ before.data.reach }.first(), after.data.reach);
             // If the boxes are the same, one has gone round to let the player by.
             let moved = before.key - after.key;
             let mut routes =
@@ -119,7 +119,7 @@ impl<const W: usize> States<W> {
                         from,
                         player,
                         (after.key - others).first(),
-                        end,
+                        ends,
                     )
                 });
             pushes.extend(routes.find(|route| !route.is_empty()).into_iter().flatten().rev());

@@ -1,5 +1,7 @@
 //! Seeded random levels.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 
 use crate::{Direction, Level, Solution, replay, search::board::Layout};
@@ -174,5 +176,27 @@ pub fn stretched_level_with_solution(
         let solution = replay(&level, steps).expect("it undoes the scramble");
         let loose = level.tiles().iter().filter(|tile| tile.has_box() && !tile.is_goal()).count();
         (2 * loose > boxes).then_some((level, solution))
+    })
+}
+
+/// A hall full of boxes, and a room whose goals crowd round its door. About half have a solution.
+pub fn level_with_goal_room(random: &mut Rng, boxes: usize) -> Level {
+    retry(|| {
+        let (stride, door) = (12, random.usize(2..=4));
+        let squares = |rows: RangeInclusive<usize>, columns: RangeInclusive<usize>| -> Vec<usize> {
+            rows.flat_map(|row| columns.clone().map(move |column| row * stride + column)).collect()
+        };
+        let (mut room, mut hall) = (squares(1..=5, 1..=4), squares(2..=4, 7..=9));
+        random.shuffle(&mut room);
+        random.shuffle(&mut hall);
+        room.truncate(room.len() - 2);
+        room.sort_by_cached_key(|at| {
+            (at / stride).abs_diff(door) + random.usize(4..=6) - at % stride
+        });
+        let mut floor = vec![false; 7 * stride];
+        let open = [&room[..], &squares(1..=5, 6..=10), &[door * stride + 5]].concat();
+        open.into_iter().for_each(|at| floor[at] = true);
+        let (goals, boxes) = (room[..boxes].to_vec(), hall[..boxes].to_vec());
+        Sketch { stride, floor, goals, boxes, player: stride + 10 }.level()
     })
 }

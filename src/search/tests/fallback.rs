@@ -1,4 +1,4 @@
-//! FESS and the optimizer, each without the engines that prove.
+//! FESS, and the walks between pushes, without the engines that prove.
 
 use fastrand::Rng;
 
@@ -12,7 +12,7 @@ use crate::{
     solve,
 };
 
-fn unproven(level: &Level, options: &Options) -> Option<Solution> {
+pub fn unproven(level: &Level, options: &Options) -> Option<Solution> {
     match solve(level, options).verdict {
         // A solution may happen to meet the matching bound.
         Verdict::Solved(solution) | Verdict::Optimal(solution) => Some(solution),
@@ -21,7 +21,7 @@ fn unproven(level: &Level, options: &Options) -> Option<Solution> {
     }
 }
 
-fn any(nodes: u64) -> Options {
+pub fn any(nodes: u64) -> Options {
     let (objective, node_limit) = (Objective::Any, Some(nodes));
     let params = Params { repair: false, ..unproving() };
     Options { objective, node_limit, require_push: true, params, ..Options::default() }
@@ -100,31 +100,6 @@ fn a_node_limit_ends_the_search_even_if_a_learner_is_idle() {
     for limit in (0..40).map(|step| 37 * step * step) {
         let outcome = solve(&level, &Options { objective: Objective::Moves, ..any(limit) });
         assert_eq!((outcome.stopped_by, outcome.nodes), (Some(Limit::Nodes), limit));
-    }
-}
-
-#[test]
-fn the_optimizer_takes_aimless_solutions_close_to_the_best() {
-    let mut random = Rng::with_seed(9);
-    for objective in
-        [Objective::Moves, Objective::Pushes, Objective::MovesPushes, Objective::PushesMoves]
-    {
-        let cost = |it: &Solution| objective.cost(it.moves() as u64, it.pushes() as u64);
-        let (mut before, mut after, mut least) = (0, 0, 0);
-        for _ in 0..rounds(10) {
-            let (level, long) = level_with_solution(&mut random, 7, 4);
-            let exact = Options { objective, proven_only: true, ..Options::default() };
-            let Verdict::Optimal(best) = solve(&level, &exact).verdict else { panic!("{level}") };
-            let options = Options { objective, known_solution: Some(long.clone()), ..any(500_000) };
-            let short = unproven(&level, &options).unwrap();
-            assert!(cost(&best) <= cost(&short) && cost(&short) <= cost(&long), "{level}");
-            (before, after, least) =
-                (before + cost(&long).0, after + cost(&short).0, least + cost(&best).0);
-        }
-        assert!(
-            2 * before > 3 * least && 100 * after <= 105 * least,
-            "{objective}: {before} {after} {least}"
-        );
     }
 }
 

@@ -7,6 +7,7 @@ mod huge;
 mod limits;
 mod macro_moves;
 mod naive;
+mod optimizer;
 mod oracle;
 mod soundness;
 

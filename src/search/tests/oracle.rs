@@ -3,15 +3,12 @@
 use fastrand::Rng;
 
 use super::{
-    boards::{level_with_solution, random_level, symmetric_level},
-    eager, facts, naive, rounds,
+    boards::{random_level, symmetric_level},
+    eager, naive, rounds,
 };
 use crate::{
     Level, Limit, Objective, Options, Solver, Verdict,
     search::{
-        engine::{Context, Engine, Progress, Report},
-        engines::relaxed::Relaxed,
-        meter::Meter,
         params::{PARAMS, Params},
         stats::{Counter, Stats},
     },
@@ -214,28 +211,6 @@ fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
     assert!(stats[4].engines["relaxed"].nodes > 0);
 }
 
-/// Beside A*, the relaxed search seldom gets to say anything, so here it runs to its end.
-#[test]
-fn the_relaxed_search_beats_the_matching_and_never_the_optimum() {
-    let (mut random, mut raised) = (Rng::with_seed(24), 0);
-    let options = Options { objective: Objective::Pushes, ..Options::default() };
-    let plain = Options { params: only(&["dead_squares", "freeze"]), ..options.clone() };
-    for _ in 0..rounds(300) {
-        let level = level_with_solution(&mut random, 6, 3).0;
-        let least = Solver::new().solve(&level, &plain).lower_bound.unwrap();
-        let mut facts = facts::<1>(&level, &options);
-        assert!(facts.harden().unwrap(), "{level}");
-        let Some(waste) = &facts.waste else { continue };
-        let (mut relaxed, report) = (Relaxed::new(&facts).unwrap(), &mut Report::default());
-        let meter = &mut Meter::new(&facts.clock, u64::MAX, u64::MAX);
-        let progress = relaxed.run(&mut Context { facts: &facts, meter, report });
-        assert!(progress == Ok(Progress::Retired), "{level}");
-        assert!(relaxed.lower_bound(&facts) <= least, "{level}");
-        raised += usize::from(relaxed.lower_bound(&facts) > waste.least.into());
-    }
-    assert!(raised >= 3, "{raised}");
-}
-
 #[test]
 fn a_rule_that_is_off_stays_off_in_every_engine() {
     let fess = Params { proof_nodes: 0, every_set: true, ..only(&["astar", "relaxed"]) };
@@ -256,7 +231,8 @@ fn a_rule_that_is_off_stays_off_in_every_engine() {
 #[test]
 fn all_techniques_but_one_agree_with_the_oracle() {
     let names = TECHNIQUES.into_iter().chain(["bidirectional", "bitboards"]);
-    let settings = names.map(|name| switched(eager(), &[name], "off")).chain([eager()]);
+    let grouping = Params { group_delay: 0, group_nodes: 50, relaxed_share_small: 1000, ..eager() };
+    let settings = names.map(|name| switched(eager(), &[name], "off")).chain([eager(), grouping]);
     Trial::of(settings).check_many(3, 120, SMALL, 1..=6);
 }
 

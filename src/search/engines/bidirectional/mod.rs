@@ -64,6 +64,8 @@ pub struct Bidirectional<const W: usize> {
     best: Option<(u64, Meeting)>,
     /// If there is one, the search stays within it, and proves nothing of the level.
     vicinity: Option<Vicinity<W>>,
+    /// The cost to beat, if it is not that of the best solution known.
+    upper: Option<u64>,
 }
 
 impl<const W: usize> Bidirectional<W> {
@@ -92,6 +94,7 @@ impl<const W: usize> Bidirectional<W> {
             started: 0,
             best: None,
             vicinity: None,
+            upper: None,
         })
     }
 
@@ -100,9 +103,9 @@ impl<const W: usize> Bidirectional<W> {
         Self { costs, ..self }
     }
 
-    /// Keeps the search of a hard level to `vicinity`.
-    pub fn within(self, vicinity: Vicinity<W>) -> Self {
-        Self { vicinity: Some(vicinity), ..self }
+    /// Keeps the search of a hard level to `vicinity`, around a solution of this `cost`.
+    pub fn within(self, vicinity: Vicinity<W>, cost: u64) -> Self {
+        Self { vicinity: Some(vicinity), upper: Some(cost), ..self }
     }
 
     /// What the potential takes off the cost of every solution.
@@ -126,7 +129,7 @@ impl<const W: usize> Bidirectional<W> {
     #[inline(always)]
     fn search(&mut self, cx: &mut Context<W>) -> Result<Progress, Limit> {
         let facts = cx.facts;
-        let known = facts.upper - self.discount(facts);
+        let known = self.upper.unwrap_or(facts.upper) - self.discount(facts);
         loop {
             if self.frontier(facts) >= self.best.map_or(known, |(cost, _)| cost.min(known)) {
                 return Ok(Progress::Complete);

@@ -6,7 +6,7 @@ use crate::search::{
     engine::Context,
     engines::learn::CorralLearner,
     outcome::Limit,
-    store::States,
+    store::{Charge, States},
 };
 
 /// The most positions that outlast a lack of memory.
@@ -32,18 +32,19 @@ pub struct Shared<const W: usize> {
     pub corrals: Option<CorralLearner<W>>,
     pub jams: Jams<W>,
     pub candidates: Candidates<W>,
+    /// For the lists and tables that are not in buffers.
+    _tables: Charge,
 }
 
 impl<const W: usize> Shared<W> {
     pub fn new(cx: &mut Context<W>) -> Result<Self, Limit> {
-        // For the lists and tables that are not in buffers.
-        cx.facts.memory.charge((1 + W / 4) << 20)?;
+        let _tables = Charge::new(&cx.facts.memory, (1 + W / 4) << 20)?;
         let geography = [Geography::new(cx, Forward)?, Geography::new(cx, Backward)?];
         let (states, roots) = rooted_states(cx)?;
         let corrals = cx.facts.params.corrals.then(CorralLearner::default);
         let (bests, candidates) = (Default::default(), Candidates::new(cx.board()));
         let (endings, jams) = (Endings::default(), Jams::new(cx.facts));
-        Ok(Self { geography, states, roots, bests, endings, corrals, jams, candidates })
+        Ok(Self { geography, states, roots, bests, endings, corrals, jams, candidates, _tables })
     }
 
     /// Drops all positions but those on the way to the best endings, up to a small part of all.

@@ -10,6 +10,7 @@ use crate::search::{
 /// Distances to be made great are subtracted from this.
 const FARTHEST: i32 = 48;
 
+#[expect(clippy::large_enum_variant, reason = "a search has just one")]
 pub enum Task<const W: usize> {
     /// To clear the easier level of [`Sinks`].
     Unpack(Sinks<W>),
