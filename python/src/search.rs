@@ -113,11 +113,13 @@ impl Search {
                 return Answer::failed(Status::Error, message);
             }
         };
-        let (solution, message) = match &outcome.verdict {
-            Verdict::Optimal(it) | Verdict::Solved(it) => (Some(it.to_lurd()), None),
-            Verdict::Faulty(why) => (None, Some(format!("the solution failed its replay: {why}"))),
-            _ => (None, outcome.reason()),
+        let solution = match &outcome.verdict {
+            Verdict::Optimal(it) | Verdict::Solved(it) | Verdict::Contradicted(it) => {
+                Some(it.to_lurd())
+            }
+            _ => None,
         };
+        let message = outcome.verdict.fault().or_else(|| outcome.reason());
         Answer {
             status: Status::of(&outcome.verdict),
             solution,

@@ -7,6 +7,7 @@ use crate::{
     format::parse_lurd,
     puzzle::Grid,
     run::{Record, Status},
+    units,
 };
 
 /// A solution that has passed a replay, as a report has it. It takes one byte a step.
@@ -49,7 +50,7 @@ impl From<&Solution> for Lurd {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Best {
     pub solution: Option<Lurd>,
-    /// In the objective's first measure.
+    /// In the objective's first measure. `u64::MAX` says that there is no solution.
     pub bound: Option<u64>,
 }
 
@@ -67,20 +68,27 @@ impl Best {
         let rank = |(moves, pushes)| (objective.cost(moves, pushes), (moves, pushes));
         if self.length().is_none_or(|length| rank(solution.length()) < rank(length)) {
             self.solution = Some(solution);
-            let bound = self.bound.take();
-            self.offer_bound(bound, objective);
         }
     }
 
-    /// Takes a bound if it is higher. One that the solution beats comes from a false report.
-    pub fn offer_bound(&mut self, bound: Option<u64>, objective: Objective) {
-        let most = self.cost(objective).map_or(u64::MAX, |cost| cost.0);
-        self.bound = self.bound.max(bound.filter(|&bound| bound <= most));
+    /// Takes a bound if it is higher.
+    pub fn offer_bound(&mut self, bound: Option<u64>) {
+        self.bound = self.bound.max(bound);
+    }
+
+    /// What is wrong, if the solution beats the bound. Then whatever proved that has a fault.
+    pub fn contradiction(&self, objective: Objective) -> Option<String> {
+        let (cost, length) = (self.cost(objective)?.0, units::length(self.length()?));
+        let claim = match self.bound.filter(|&bound| bound > cost)? {
+            u64::MAX => "that there is none".into(),
+            bound => format!("a lower bound of {bound}"),
+        };
+        Some(format!("there is a solution of {length}, but an earlier search claimed {claim}"))
     }
 
     pub fn merge(&mut self, other: Self, objective: Objective) {
         other.solution.into_iter().for_each(|solution| self.offer_solution(solution, objective));
-        self.offer_bound(other.bound, objective);
+        self.offer_bound(other.bound);
     }
 
     /// Whether the bound shows the solution to be best.
@@ -90,18 +98,22 @@ impl Best {
     }
 
     /// Fills in a row. Its status stays if it is a proof or a fault, or if there is no solution.
+    /// A fault keeps the solution, which has passed a replay, but no bound.
     pub fn write_into(self, record: &mut Record) {
         let first_solution = record.first_solution.take().or(record.time);
-        if matches!(record.status, Status::Unsolvable | Status::Error) {
-            return;
+        let objective = record.objective.unwrap_or_default();
+        if let Some(why) = self.contradiction(objective) {
+            (record.status, record.message) = (Status::Error, why);
         }
-        if self.is_proven(record.objective.unwrap_or_default()) {
-            record.status = Status::Optimal;
-        } else if self.solution.is_some() && record.status != Status::Optimal {
-            record.status = Status::Solved;
+        match record.status {
+            Status::Unsolvable => return,
+            Status::Error | Status::Optimal => {}
+            _ if self.is_proven(objective) => record.status = Status::Optimal,
+            _ if self.solution.is_some() => record.status = Status::Solved,
+            _ => {}
         }
         (record.moves, record.pushes) = self.length().unzip();
-        record.lower_bound = self.bound;
+        record.lower_bound = self.bound.filter(|_| record.status != Status::Error);
         record.first_solution = first_solution.filter(|_| self.solution.is_some());
         record.solution = self.solution.map(|solution| solution.text).unwrap_or_default();
     }

@@ -84,7 +84,11 @@ impl Case {
         match (kept, &resumed) {
             (Some((row, provenance)), _) => this.carry_over(row, provenance),
             // Passes add to the cost of a level, where any other search starts anew.
-            (None, Some(row)) if settings.total_time.is_some() && !row.status.is_proof() => {
+            (None, Some(row))
+                if settings.total_time.is_some()
+                    && !row.status.is_proof()
+                    && row.status != Status::Error =>
+            {
                 this.carry_over(row, Provenance::EarlierInvocation);
             }
             (None, _) if settings.total_time.is_some() && this.best.solution.is_some() => {
@@ -104,14 +108,15 @@ impl Case {
     /// if the solution fails its replay.
     fn learn(&mut self, row: &mut Record) -> bool {
         let (moves, objective) = (mem::take(&mut row.solution), self.objective());
-        if row.status.has_solution() {
+        if row.keeps_solution() {
             let Ok(solution) = Lurd::replay(&self.level, &moves) else { return false };
             (row.moves, row.pushes) = Some(solution.length()).unzip();
             self.best.offer_solution(solution, objective);
             let times = [self.record.first_solution, row.first_solution.or(row.time)];
             self.record.first_solution = times.into_iter().flatten().min();
         }
-        self.best.offer_bound(row.bound_for(objective), objective);
+        let is_unsolvable = row.status == Status::Unsolvable;
+        self.best.offer_bound(is_unsolvable.then_some(u64::MAX).or(row.bound_for(objective)));
         true
     }
 
@@ -142,6 +147,7 @@ impl Case {
         self.record.status.is_proof()
             || self.record.status == Status::Error
             || self.best.is_proven(self.objective())
+            || self.best.contradiction(self.objective()).is_some()
             || self.best.solution.is_some() && self.objective() == Objective::Any
     }
 

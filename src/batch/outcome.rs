@@ -24,7 +24,7 @@ pub(super) fn enter(
     let (objective, known) = (case.objective(), case.best.cost(case.objective()));
     let record = &mut case.record;
     match &outcome.verdict {
-        Verdict::Faulty(why) => return Err(format!("the solution failed its replay: {why}")),
+        Verdict::Contradicted(solution) => case.best.offer_solution(solution.into(), objective),
         Verdict::Optimal(solution) | Verdict::Solved(solution) => {
             found.solution = Some(solution.into());
         }
@@ -33,8 +33,9 @@ pub(super) fn enter(
             record.message =
                 "every engine that is switched on has finished without an answer".into();
         }
-        Verdict::GaveUp(_) => {}
+        Verdict::GaveUp(_) | Verdict::Faulty(_) => {}
     }
+    outcome.verdict.fault().map_or(Ok(()), Err)?;
     record.status = Status::of(&outcome.verdict);
     let is_beaten = known.is_some_and(|known| found.cost(objective).is_none_or(|it| known < it));
     if record.status.is_proof() && is_beaten {

@@ -40,7 +40,7 @@ impl Slot {
             }
             // The search for any solution bounds the moves, and the row may count pushes.
             let holds = news.objective == objective || objective.cost(1, 0).0 > 0;
-            search.best.offer_bound(holds.then_some(news.lower_bound), objective);
+            search.best.offer_bound(holds.then_some(news.lower_bound));
             search.has_news |= before != (search.best.length(), search.best.bound);
         })
     }

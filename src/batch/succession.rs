@@ -81,6 +81,7 @@ pub(super) fn is_worth_another_search(row: &Record, run: &Manifest) -> bool {
         Status::Optimal | Status::Unsolvable => false,
         // Another program has had its say, unless a limit stopped it.
         Status::Solved | Status::Error if run.settings.program.is_some() => false,
+        Status::Error => true,
         _ if row.is_checkpoint() => true,
         Status::MemoryLimit if now.total_time.is_none() => {
             run.earlier_limits.iter().any(has_more_memory)

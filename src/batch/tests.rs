@@ -82,6 +82,20 @@ fn a_solution_that_fails_its_replay_is_an_error() {
 }
 
 #[test]
+fn a_solution_that_beats_a_proof_is_kept_in_an_error_row() {
+    let contradicted: Search = |_, level, _| {
+        outcome(Verdict::Contradicted(crate::replay(level, [crate::Direction::Right]).unwrap()))
+    };
+    let overshot: Search =
+        |solver, level, options| Outcome { lower_bound: Some(2), ..solver.solve(level, options) };
+    for search in [contradicted, overshot] {
+        let row = solve(EASY, 1, search).remove(0);
+        assert_eq!((row.status, &*row.solution, row.lower_bound), (Status::Error, "R", None));
+        assert!(row.message.contains("a solution of 1 move and 1 push"), "{}", row.message);
+    }
+}
+
+#[test]
 fn a_slow_level_holds_up_no_other() {
     static SOLVED: AtomicUsize = AtomicUsize::new(0);
     let rows = solve(&(MARKED.to_owned() + &EASY.repeat(20_000)), 2, |solver, level, options| {

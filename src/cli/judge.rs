@@ -37,12 +37,11 @@ pub fn run(_args: Args) -> Result<Exit, Failure> {
     let budget = Budget::for_one_search()?;
     let options = budget.options_alone(&settings);
 
-    let answer = match sokobatch::solve(&level, &options).verdict {
+    let verdict = sokobatch::solve(&level, &options).verdict;
+    verdict.fault().map_or(Ok(()), |fault| Err(Failure::new(fault)))?;
+    let answer = match verdict {
         Verdict::Optimal(solution) => write_answer(Some(&solution)),
         Verdict::Unsolvable(_) => write_answer(None),
-        Verdict::Faulty(fault) => {
-            return Err(Failure::new(format!("the solution found fails its replay: {fault}")));
-        }
         _ => {
             let limit = bytesize::ByteSize(budget.memory_limit);
             say!("{BAD}no answer:{BAD:#} the search needs more than {limit} of memory");

@@ -130,7 +130,7 @@ impl Boards {
         };
         // Another solver's report may give lengths without the moves.
         let has_moves = !record.solution.is_empty() || record.moves == Some(0);
-        let replayed = (record.status.has_solution() && has_moves)
+        let replayed = (record.keeps_solution() && has_moves)
             .then(|| replay_lurd(&board.level, &record.solution));
         if let Some(Err(why)) = &replayed {
             if self.gaps.solutions == 0 {

@@ -259,7 +259,9 @@ impl Recall {
 
 /// Whether a row is the result of a search. For a program that `bench` ran, so is a fault.
 pub(crate) fn is_worth_keeping(record: &Record) -> bool {
-    !matches!(record.status, Status::Invalid | Status::Error) || record.cpu.is_some()
+    !matches!(record.status, Status::Invalid | Status::Error)
+        || record.keeps_solution()
+        || record.cpu.is_some()
 }
 
 /// The size counts as well as the fingerprint, because messages name cells of the board as drawn.

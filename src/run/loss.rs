@@ -66,10 +66,10 @@ impl Finding {
     fn of(row: &Record) -> Option<Self> {
         let bound = row.lower_bound.filter(|&bound| bound > 0);
         let objective = row.objective.unwrap_or_default();
-        (row.status.is_answered() || bound.is_some()).then(|| Self {
+        (row.status.is_answered() || row.keeps_solution() || bound.is_some()).then(|| Self {
             objective,
             status: row.status,
-            length: row.length(),
+            length: row.kept_length(),
             bound,
         })
     }
@@ -78,11 +78,16 @@ impl Finding {
     fn shortfall(&self, new: &Record) -> Option<Kind> {
         let objective = self.objective;
         let cost = |(moves, pushes)| objective.cost(moves, pushes);
+        let kept = new.kept_length().map(cost);
         if new.status == Status::Unsolvable && self.length.is_none() {
             None
-        } else if self.length.is_some_and(|old| new.length().is_none_or(|it| cost(it) > cost(old)))
-        {
+        } else if self.length.is_some_and(|old| kept.is_none_or(|it| it > cost(old))) {
             Some(Kind::Solution)
+        } else if kept
+            .is_some_and(|it| self.status == Status::Unsolvable || Some(it.0) < self.bound)
+        {
+            // The new solution shows that what was claimed is false.
+            None
         } else if self.status.is_proof() {
             let refines = matches!(
                 (objective, new.objective),

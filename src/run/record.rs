@@ -73,7 +73,7 @@ impl Status {
             Verdict::GaveUp(Limit::Time | Limit::Cancelled) => Self::Timeout,
             Verdict::GaveUp(Limit::Nodes | Limit::NoEngine) => Self::NodeLimit,
             Verdict::GaveUp(Limit::Memory | Limit::SharedMemory) => Self::MemoryLimit,
-            Verdict::Faulty(_) => Self::Error,
+            Verdict::Faulty(_) | Verdict::Contradicted(_) => Self::Error,
         }
     }
 
@@ -166,6 +166,17 @@ impl Record {
     /// The moves and pushes of its solution.
     pub(crate) fn length(&self) -> Option<(u64, u64)> {
         self.moves.zip(self.pushes).filter(|_| self.status.has_solution())
+    }
+
+    /// As [`length`](Self::length), but also of the solution that an `error` row keeps.
+    pub(crate) fn kept_length(&self) -> Option<(u64, u64)> {
+        let is_kept = self.status.has_solution() || self.status == Status::Error;
+        self.moves.zip(self.pushes).filter(|_| is_kept)
+    }
+
+    /// Whether there is a solution to replay, as an `error` row may have too.
+    pub(crate) fn keeps_solution(&self) -> bool {
+        self.status.has_solution() || self.kept_length().is_some()
     }
 
     /// How long it took to have a solution at all, if it has one.

@@ -19,7 +19,7 @@ pub struct Findings<'a> {
     options: &'a Options,
     costs: Costs,
     pub nodes: u64,
-    /// No solution costs less than this, or than the best one. In [`Costs`].
+    /// No solution costs less than this, in [`Costs`]. One that does shows a fault in the search.
     pub lower: u64,
     best: Option<Solution>,
     fault: Option<ReplayError>,
@@ -87,22 +87,25 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// The lower bound in the objective's first measure.
-    fn bound(&self) -> u64 {
-        let best = self.best.as_ref().map(|it| self.costs.total(it.moves(), it.pushes()));
-        self.lower.min(best.unwrap_or(u64::MAX)) / self.costs.unit
+    /// The cost of the best solution, or `u64::MAX`.
+    pub fn upper(&self) -> u64 {
+        self.best.as_ref().map_or(u64::MAX, |it| self.costs.total(it.moves(), it.pushes()))
     }
 
-    /// Tells the observer what is new. Call it only while the bound and the solution agree.
+    /// The lower bound in the objective's first measure.
+    fn bound(&self) -> u64 {
+        self.lower / self.costs.unit
+    }
+
+    /// Tells the observer what is new.
     pub fn announce(&mut self) {
         let hides = self.options.proven_only && self.options.objective != Objective::Any;
         self.tell(!hides);
     }
 
     fn tell(&mut self, may_show: bool) {
-        let Some(observer) = self.options.observer.as_ref().filter(|_| self.fault.is_none()) else {
-            return;
-        };
+        let is_sound = |_: &_| self.fault.is_none() && self.lower <= self.upper();
+        let Some(observer) = self.options.observer.as_ref().filter(is_sound) else { return };
         let (solution, lower_bound) =
             (self.best().filter(|_| self.is_news && may_show), self.bound());
         if solution.is_some() || lower_bound > self.told_bound {
@@ -115,16 +118,21 @@ impl<'a> Findings<'a> {
     /// The outcome of a search that has come to this `end`. The proof counts if there is no solution.
     pub fn conclude(mut self, end: Result<Proof, Limit>, peak_bytes: u64) -> Outcome {
         let is_any = self.options.objective == Objective::Any;
+        // Only a bound proves a solution best. A search that ends short of one has found the level
+        // to have no solution at all.
+        let is_refuted = self.best.is_some()
+            && (self.lower > self.upper()
+                || end.is_ok_and(|proof| {
+                    proof != Proof::Exhausted || !is_any && self.lower < self.upper()
+                }));
         match end {
+            _ if is_refuted => {}
             Ok(_) if self.best.is_none() => {}
-            Ok(_) if !is_any => {
-                self.lower = u64::MAX;
-                self.tell(true);
-            }
+            Ok(_) if !is_any => self.tell(true),
             _ => self.announce(),
         }
         if let Some(stats) = &mut self.stats {
-            let is_proof = end.is_ok() && !(is_any && self.best.is_some());
+            let is_proof = end.is_ok() && !is_refuted && !(is_any && self.best.is_some());
             (stats.proved_by, stats.peak_bytes) =
                 (is_proof.then(|| self.prover.into()), peak_bytes);
             if is_proof || self.best.is_some() {
@@ -134,6 +142,7 @@ impl<'a> Findings<'a> {
         let bound = Some(self.bound());
         let (verdict, lower_bound) = match (self.fault, self.best, end) {
             (Some(fault), ..) => (Verdict::Faulty(fault), None),
+            (_, Some(best), _) if is_refuted => (Verdict::Contradicted(best), None),
             (_, Some(best), Ok(_)) if !is_any => (Verdict::Optimal(best), bound),
             (_, Some(best), _) if is_any || !self.options.proven_only => {
                 (Verdict::Solved(best), bound)
@@ -150,6 +159,38 @@ impl<'a> Findings<'a> {
             peak_bytes,
             stats: self.stats,
             crowded: self.crowded,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The verdict on a level whose known solution has two moves.
+    fn verdict(lower: u64, end: Result<Proof, Limit>) -> Verdict {
+        let level = Level::from_rows(&["######", "#@$ .#", "######"]).unwrap();
+        let known_solution = replay(&level, [Direction::Right; 2]).ok();
+        let options = Options { known_solution, ..Options::default() };
+        Findings { lower, ..Findings::new(&level, &options) }.conclude(end, 0).verdict
+    }
+
+    #[test]
+    fn a_solution_is_optimal_only_if_the_bound_meets_it() {
+        assert!(matches!(verdict(2, Ok(Proof::Exhausted)), Verdict::Optimal(_)));
+        assert!(matches!(verdict(1, Err(Limit::Nodes)), Verdict::Solved(_)));
+        for (lower, end) in [
+            (3, Ok(Proof::Exhausted)),
+            (3, Err(Limit::Nodes)),
+            (u64::MAX, Ok(Proof::Exhausted)),
+            (1, Ok(Proof::Exhausted)),
+            (2, Ok(Proof::NoMatching)),
+        ] {
+            let verdict = verdict(lower, end);
+            assert!(
+                matches!(&verdict, Verdict::Contradicted(it) if it.moves() == 2),
+                "{verdict:?}"
+            );
         }
     }
 }

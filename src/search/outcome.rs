@@ -61,6 +61,23 @@ pub enum Verdict {
     GaveUp(Limit),
     /// A fault in this library: the steps that the search found failed their replay.
     Faulty(ReplayError),
+    /// A fault in this library: this solution has passed its replay, and yet it beats a lower bound
+    /// that the search has proven, or the search has proven that there is none.
+    Contradicted(Solution),
+}
+
+impl Verdict {
+    /// What has gone wrong, if it is a fault in this library.
+    pub fn fault(&self) -> Option<String> {
+        match self {
+            Self::Faulty(why) => Some(format!("the solution failed its replay: {why}")),
+            Self::Contradicted(solution) => Some(format!(
+                "a solution of {} beats what the search proved",
+                units::length(solution.length())
+            )),
+            _ => None,
+        }
+    }
 }
 
 /// What stopped a search.

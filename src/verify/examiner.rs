@@ -79,7 +79,9 @@ impl<'a> Examiner<'a> {
         };
         let (found, proven) = match &outcome.verdict {
             Verdict::Optimal(solution) => (Some(solution.length()), true),
-            Verdict::Solved(solution) => (Some(solution.length()), false),
+            Verdict::Solved(solution) | Verdict::Contradicted(solution) => {
+                (Some(solution.length()), false)
+            }
             _ => (None, false),
         };
         let length = claim.map(Solution::length);
@@ -127,7 +129,8 @@ fn compare(
         || outcome.lower_bound == Some(first) && tie_break == 0
     {
         Mark::new(Grade::Right, given)
-    } else if proven || matches!(outcome.verdict, Verdict::Unsolvable(_)) {
+    } else if proven || matches!(outcome.verdict, Verdict::Unsolvable(_) | Verdict::Contradicted(_))
+    {
         let fault = "which beats what the solver proved: this is a fault in sokobatch";
         Mark::new(Grade::Undecided, format!("legal with {given}, {fault}"))
     } else {
@@ -137,7 +140,7 @@ fn compare(
 
 fn gave_up(outcome: &Outcome) -> String {
     let limit = match outcome.stopped_by {
-        _ if matches!(outcome.verdict, Verdict::Faulty(_)) => "a fault in sokobatch",
+        _ if outcome.verdict.fault().is_some() => "a fault in sokobatch",
         Some(Limit::Time) => "the time limit",
         Some(Limit::Nodes) => "the node limit",
         Some(Limit::Memory | Limit::SharedMemory) => "the memory limit",

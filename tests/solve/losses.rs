@@ -140,14 +140,32 @@ fn a_proven_bound_never_falls() {
 }
 
 #[test]
-fn a_false_bound_in_a_retried_report_is_dropped() {
+fn a_solution_that_beats_an_earlier_claim_is_an_error_that_keeps_it() {
+    for (column, claim, said) in [
+        ("lower_bound", "21", "claimed a lower bound of 21"),
+        ("status", "unsolvable", "claimed that there is none"),
+    ] {
+        let sandbox = Sandbox::new();
+        let stored = format!("{DETOUR}Solution\n{}\n", best_of_detour());
+        sandbox.write("levels/a.sok", stored).run("solve -o run --node-limit 1").code(1);
+        let mut rows = sandbox.rows("run/report.csv");
+        rows[0].insert(column.into(), claim.into());
+        sandbox.write_rows("run/report.csv", &rows);
+        sandbox.run("optimize --retry run -o run").code(1).stderr(contains(said));
+        assert_eq!(columns(&sandbox, "run", "status moves lower_bound answer"), ["error 20  "]);
+        sandbox.write("levels/a.sok", DETOUR).run("collect run -o -").stdout(contains("20/6"));
+        // The false claim is gone, and the solution is not.
+        sandbox.run("solve --retry run -o cut --node-limit 1").code(0);
+        assert_eq!(columns(&sandbox, "cut", "status moves"), ["solved 20"]);
+        sandbox.run("solve --retry run -o run").code(0);
+        assert_eq!(columns(&sandbox, "run", "status moves"), ["optimal 20"]);
+    }
+}
+
+fn best_of_detour() -> String {
     let sandbox = Sandbox::new();
-    sandbox.write("levels/a.xsb", DETOUR).run("solve -o run --node-limit 1").code(1);
-    let mut rows = sandbox.rows("run/report.csv");
-    rows[0].insert("lower_bound".into(), "21".into());
-    sandbox.write_rows("run/report.csv", &rows);
-    sandbox.run("solve --retry run -o new").code(0);
-    assert_eq!(columns(&sandbox, "new", "status moves lower_bound"), ["optimal 20 20"]);
+    sandbox.write("levels/a.xsb", DETOUR).run("solve -o run").code(0);
+    columns(&sandbox, "run", "solution").remove(0)
 }
 
 #[test]

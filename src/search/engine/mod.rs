@@ -18,7 +18,8 @@ pub enum Progress {
     Paused,
     /// The engine has nothing more to offer.
     Retired,
-    /// Proven: no solution beats the best that the engine or [`Facts::upper`] knows, if any.
+    /// Proven: no solution beats the one that the engine reports or, without one, there is none.
+    /// See [`Engine::prunes_by_best`].
     Complete,
 }
 
@@ -29,9 +30,15 @@ pub trait Engine<const W: usize>: Send {
     /// engine must not run again.
     fn run(&mut self, cx: &mut Context<W>) -> Result<Progress, Limit>;
 
-    /// No solution costs less than this, or than the best known.
+    /// No solution costs less than this. See [`Self::prunes_by_best`].
     fn lower_bound(&self, _facts: &Facts<W>) -> u64 {
         0
+    }
+
+    /// Whether it leaves out what cannot beat the best solution that it knows. Its bound and its
+    /// completion then speak only of cheaper solutions. Those of any other engine are unconditional.
+    fn prunes_by_best(&self) -> bool {
+        false
     }
 
     /// How many threads it has work for.

@@ -166,10 +166,10 @@ impl Portfolio<'_, '_> {
     /// Returns whether the exact search is complete.
     fn prove(&mut self, nodes: u64) -> Result<bool, Limit> {
         let Some(mut search) = self.exact.take() else { return Ok(false) };
-        let upper =
-            self.findings.best().map_or(u64::MAX, |it| self.costs.total(it.moves(), it.pushes()));
+        let upper = self.findings.upper();
         let steps = self.slice(EXACT, nodes, |meter, _| search.run(upper, meter));
-        self.findings.lower = search.lower;
+        let lower = if steps == Ok(None) { upper } else { search.lower };
+        self.findings.lower = self.findings.lower.max(lower);
         if let Some(stats) = &mut self.findings.stats {
             stats.add_tally(&std::mem::take(&mut search.tally));
             let (boxes, player) = search.closest();

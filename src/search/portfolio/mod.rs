@@ -14,6 +14,7 @@ mod stages;
 use self::{
     member::{Member, run_in_parallel},
     prospect::Prospect,
+    roster::Role,
     situation::{Situation, Size, Stage},
 };
 use crate::search::{
@@ -91,7 +92,7 @@ pub fn run<const W: usize>(
         }
         (facts.lower, facts.slope) = (findings.lower, slope.map(|it| *it).or(facts.slope));
         if !portfolio.advance(facts, findings.nodes)? {
-            findings.prover = ANALYSIS;
+            (findings.lower, findings.prover) = (u64::MAX, ANALYSIS);
             return Ok(());
         }
         facts.clock.check()?;
@@ -183,12 +184,22 @@ impl<const W: usize> Harvest<W> {
     fn add(&mut self, member: &mut Member<W>, facts: &Facts<W>, findings: &mut Findings) {
         let (name, report) = (member.entry.name, &mut member.report);
         let upper = self.best.as_ref().map_or(facts.upper, |(best, _)| best.cost);
+        let own = report.solution.as_ref().map_or(u64::MAX, |found| found.cost);
+        // The most that the engine can have proven.
+        let ceiling = match member.entry.role {
+            Role::Bound => u64::MAX,
+            _ if member.engine.prunes_by_best() => own.min(facts.upper),
+            _ => own,
+        };
         if let Some(found) = report.solution.take().filter(|found| found.cost < upper) {
             let finder = found.strategy.unwrap_or(name);
             self.best = Some((found, finder));
         }
         match member.result {
-            Ok(Progress::Complete) => (self.end, findings.prover) = (Some(Ok(())), name),
+            Ok(Progress::Complete) => {
+                findings.lower = findings.lower.max(ceiling);
+                (self.end, findings.prover) = (Some(Ok(())), name);
+            }
             _ if facts.objective == Objective::Any && self.best.is_some() => {
                 self.end = Some(Ok(()))
             }
@@ -197,8 +208,8 @@ impl<const W: usize> Harvest<W> {
                 if facts.is_hard {
                     member.record.add(member.spent.0, lower);
                 }
-                if lower > findings.lower {
-                    (findings.lower, findings.prover) = (lower, name);
+                if lower.min(ceiling) > findings.lower {
+                    (findings.lower, findings.prover) = (lower.min(ceiling), name);
                 }
                 self.patterns.append(&mut report.patterns);
                 self.samples.append(&mut report.samples);
@@ -230,4 +241,66 @@ fn note_position<const W: usize>(board: &Board<W>, position: Position<W>, findin
     let cells: Vec<_> = boxes.into_iter().map(|square| board.layout.cell(square)).collect();
     let left = (boxes - board.targets(side)).len();
     findings.note_position(side, left, &cells, board.layout.cell(reach.first()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        Level, MemoryPool, Verdict, replay,
+        search::{
+            board::{Cpu, Layout},
+            engine::{Context, Engine},
+            meter::Clock,
+            outcome::Proof,
+            store::Memory,
+        },
+    };
+
+    /// An engine that claims a bound or, without one, to have run out of positions.
+    struct Claims(Option<u64>, bool);
+
+    impl Engine<1> for Claims {
+        fn run(&mut self, _: &mut Context<1>) -> Result<Progress, Limit> {
+            Ok(if self.0.is_some() { Progress::Paused } else { Progress::Complete })
+        }
+
+        fn lower_bound(&self, _: &Facts<1>) -> u64 {
+            self.0.unwrap_or(0)
+        }
+
+        fn prunes_by_best(&self) -> bool {
+            self.1
+        }
+    }
+
+    /// The verdict after a round of `engine` in the seat of `name`, with two pushes in hand.
+    fn verdict(name: &str, engine: Claims) -> Verdict {
+        let level = Level::from_rows(&["######", "#@$ .#", "######"]).unwrap();
+        let known_solution = replay(&level, [crate::Direction::Right; 2]).ok();
+        let options =
+            Options { known_solution, objective: Objective::Pushes, ..Options::default() };
+        let clock = Clock::start(&options);
+        let memory = Memory::new(&MemoryPool::default(), Default::default(), &clock);
+        let board = Board::new(&level, Layout::of(&level), Cpu::new(options.params.vectors));
+        let mut facts = Facts::new(board, &options, &memory, &clock).unwrap().unwrap();
+        facts.upper = 2;
+        let entry = roster::Entry::ALL.into_iter().find(|entry| entry.name == name).unwrap();
+        let mut portfolio = Portfolio::new(&facts, &options).unwrap();
+        portfolio.members = vec![Member::new(entry, Box::new(engine))];
+        let mut findings = Findings::new(&level, &options);
+        portfolio.play(100, &facts, &options, &mut findings);
+        findings.conclude(Ok(Proof::Exhausted), 0).verdict
+    }
+
+    #[test]
+    fn an_unconditional_bound_above_a_solution_is_a_fault() {
+        for bound in [Some(3), None] {
+            for name in ["relaxed", "astar"] {
+                assert!(matches!(verdict(name, Claims(bound, false)), Verdict::Contradicted(_)));
+            }
+            assert!(matches!(verdict("bidirectional", Claims(bound, true)), Verdict::Optimal(_)));
+        }
+        assert!(matches!(verdict("relaxed", Claims(Some(2), false)), Verdict::Optimal(_)));
+    }
 }

@@ -266,6 +266,10 @@ impl<const W: usize> Engine<W> for Bidirectional<W> {
         self.frontier(facts).saturating_add_signed(self.rules.tolls.discount)
     }
 
+    fn prunes_by_best(&self) -> bool {
+        true
+    }
+
     fn threads(&self) -> usize {
         self.shards.len()
     }

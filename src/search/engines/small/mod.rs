@@ -199,4 +199,8 @@ impl<const W: usize> Engine<W> for Small {
     fn lower_bound(&self, _: &Facts<W>) -> u64 {
         (Frontier::sum(&self.frontiers) as u64).saturating_add_signed(self.discount)
     }
+
+    fn prunes_by_best(&self) -> bool {
+        true
+    }
 }
