@@ -30,11 +30,16 @@
 pub mod batch;
 #[cfg(all(feature = "cli", unix))]
 mod bench;
-mod budget;
+#[doc(hidden)]
+pub mod budget;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod collect;
 pub mod compare;
 pub mod format;
-mod input;
+#[doc(hidden)]
+pub mod input;
 #[doc(hidden)]
 pub mod internal;
 mod merge;

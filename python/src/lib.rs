@@ -1,8 +1,5 @@
 //! The native part of the Python package. `sokobatch/_native.pyi` describes it.
 
-// The wheel's command is the binary's own code.
-#[path = "../../src/cli/mod.rs"]
-mod cli;
 mod codes;
 mod label;
 mod level;
@@ -42,7 +39,7 @@ fn guarded<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
 /// Runs the command, and gives its exit status.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>, program: Vec<OsString>) -> PyResult<u8> {
-    let status = guarded(|| Ok(py.detach(|| cli::main(cli::Launch { arguments, program }))));
+    let status = guarded(|| Ok(py.detach(|| sokobatch::cli::main(arguments, &program))));
     // Python's exit knows nothing of this buffer. A command reports its own failures to write.
     let _ = io::stdout().flush();
     status

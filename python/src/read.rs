@@ -10,7 +10,7 @@ use std::{
 use pyo3::{exceptions::PyValueError, prelude::*};
 use sokobatch::{
     format::{Dialect, Entry, ReadError},
-    internal::{InputFile, walk},
+    input::{InputFile, walk},
 };
 
 use crate::{guarded, level::Level};

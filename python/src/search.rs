@@ -14,7 +14,7 @@ use pyo3::{
 };
 use sokobatch::{
     Cancel, MemoryPool, Objective, Options, Solver, Verdict,
-    internal::Budget,
+    budget::Budget,
     run::{Settings, Status},
 };
 

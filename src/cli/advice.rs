@@ -3,17 +3,15 @@
 use std::{path::Path, time::Duration};
 
 use bytesize::ByteSize;
-use sokobatch::{
-    Objective,
-    batch::Summary,
-    internal::{
-        for_terminal,
-        units::{counted, duration, levels},
-    },
-    run::{Loss, Manifest, Status},
-};
 
 use super::resume::quoted;
+use crate::{
+    Objective,
+    batch::Summary,
+    format::text::for_terminal,
+    run::{Loss, Manifest, Status},
+    units::{counted, duration, levels},
+};
 
 /// A line about each limit that struck, and about the solutions that lack a proof.
 pub fn about_results(manifest: &Manifest, out: Option<&Path>) -> Vec<String> {

@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use sokobatch::{
-    compare::{Comparison, Results, Rules},
-    internal::is_unfinished,
-    run::{REPORT_FILE, Totals},
-};
-
 use super::{
     Exit, Failure,
     compare::{FEW_ROWS, print},
     gates::Gates,
+};
+use crate::{
+    compare::{Comparison, Results, Rules},
+    run::{REPORT_FILE, Totals, snapshot::is_unfinished},
 };
 
 /// The options that check a new run against an earlier one.

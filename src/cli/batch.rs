@@ -5,13 +5,6 @@ use std::{
     time::Duration,
 };
 
-use sokobatch::{
-    Objective,
-    batch::Batch,
-    internal::manifest_of,
-    run::{Manifest, Settings},
-};
-
 use super::{
     Failure,
     baseline::BaselineArgs,
@@ -20,6 +13,11 @@ use super::{
     run_args::RunArgs,
     run_target::RunTarget,
     values::parse_total_time,
+};
+use crate::{
+    Objective,
+    batch::Batch,
+    run::{Manifest, Settings, snapshot::manifest_of},
 };
 
 #[derive(Debug, clap::Args)]

@@ -1,18 +1,17 @@
 //! `sokobatch bench`.
 
-use std::{io, num::NonZeroUsize, time::Duration};
-
-use sokobatch::{
-    internal::bench::{self, Program},
-    run::Settings,
-};
+use std::{ffi::OsString, io, num::NonZeroUsize, time::Duration};
 
 use super::{
-    Exit, Failure, Launch,
+    Exit, Failure,
     baseline::BaselineArgs,
     conduct::conduct,
     run_args::RunArgs,
     values::{parse_duration, parse_jobs, parse_size},
+};
+use crate::{
+    bench,
+    run::{Settings, program::Program},
 };
 
 /// The argument with which we start ourselves to watch over one run of a program.
@@ -82,7 +81,7 @@ pub struct Args {
     baseline: BaselineArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit, Failure> {
+pub fn run(args: Args, typed: &[OsString], this_program: &[OsString]) -> Result<Exit, Failure> {
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
     let target = args.run.target(args.baseline.is_given())?;
     let mut limits = Settings::default();
@@ -96,12 +95,12 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         prove: args.prove,
         prove_time: limit(args.prove_time),
     };
-    let keeper = [&Launch::current().program[..], &[KEEPER.into()]].concat();
+    let keeper = [this_program, &[KEEPER.into()]].concat();
     bench::substitute(&mut batch, program, keeper)?;
-    conduct(batch, &args.run, &args.baseline, &target)
+    conduct(batch, &args.run, &args.baseline, &target, typed)
 }
 
 pub fn keep() -> Result<Exit, Failure> {
-    bench::keep(io::stdin(), io::stdout().lock())?;
+    bench::keeper::keep(io::stdin(), io::stdout().lock())?;
     Ok(Exit::Good)
 }

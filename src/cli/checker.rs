@@ -7,16 +7,13 @@ use std::{
 };
 
 use quick_xml::escape::escape;
-use sokobatch::{
-    format::Dialect,
-    internal::{
-        for_terminal,
-        verify::{Case, Ruling},
-    },
-    run::Settings,
-};
 
 use super::{Exit, output::say};
+use crate::{
+    format::{Dialect, text::for_terminal},
+    run::Settings,
+    verify::contest::{Case, Ruling},
+};
 
 /// The exit status of a checker that could not do its job. To testlib, our usual 2 blames the
 /// contestant.

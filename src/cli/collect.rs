@@ -6,14 +6,6 @@ use std::{
 };
 
 use clap::ValueEnum;
-use sokobatch::{
-    internal::{
-        collect::{Collection, Only, Order, PackFormat, Sources},
-        for_terminal,
-        units::{self, counted, levels},
-    },
-    run::Status,
-};
 
 use super::{
     Exit, Failure,
@@ -21,6 +13,12 @@ use super::{
     dialect::DialectArgs,
     output::{BAD, BOLD, GOOD, WARN, say, stdout},
     summary, unfinished,
+};
+use crate::{
+    collect::{Collection, Only, Order, PackFormat, Sources},
+    format::text::for_terminal,
+    run::Status,
+    units::{self, counted, levels},
 };
 
 const EXAMPLES: &str = "\

@@ -3,19 +3,19 @@
 use std::{io::Write, path::PathBuf};
 
 use clap::ValueEnum;
-use sokobatch::{
-    compare::{Comparison, Results},
-    format::Encoding,
-    internal::render::comparison::{
-        ALL, verdict, write_html, write_json, write_junit, write_markdown, write_table,
-    },
-};
 
 use super::{
     Exit, Failure,
     destination::{self, Destination},
     gates::Gates,
     output, unfinished,
+};
+use crate::{
+    compare::{Comparison, Results},
+    format::Encoding,
+    render::comparison::{
+        ALL, verdict, write_html, write_json, write_junit, write_markdown, write_table,
+    },
 };
 
 /// How many levels of each class a terminal or a pull request gets.

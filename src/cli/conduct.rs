@@ -1,10 +1,6 @@
 //! Sees a batch through: signals, progress, the summary and the exit status.
 
-use sokobatch::{
-    batch::{Batch, BatchError},
-    internal::{for_terminal, units},
-    run::FolderError,
-};
+use std::ffi::OsString;
 
 use super::{
     Exit, Failure,
@@ -17,12 +13,20 @@ use super::{
     signals::Signals,
     summary, unfinished,
 };
+use crate::{
+    batch::{Batch, BatchError},
+    format::text::for_terminal,
+    run::FolderError,
+    units,
+};
 
+/// `typed` is the command line, from which the one to resume with is made.
 pub fn conduct(
     mut batch: Batch,
     args: &RunArgs,
     baseline: &BaselineArgs,
     target: &RunTarget,
+    typed: &[OsString],
 ) -> Result<Exit, Failure> {
     // The baseline may be the very run that is about to be replaced.
     let baseline = baseline.load(&batch.paths)?;
@@ -48,7 +52,7 @@ pub fn conduct(
             say!("{WARN}Interrupted{WARN:#} before the first level.");
             return Ok(interrupted);
         }
-        Err(error) => return Err(explain(error, &batch)),
+        Err(error) => return Err(explain(error, &batch, typed)),
     };
     target.deliver()?;
     summary::print_problems(&summary);
@@ -64,7 +68,7 @@ pub fn conduct(
         say!(
             "{WARN}Interrupted{WARN:#} with {done} done and saved, and the best so far of any others. To continue:"
         );
-        say!("  {}", for_terminal(&resume_command()));
+        say!("  {}", for_terminal(&resume_command(typed)));
         return Ok(interrupted);
     }
     let html = args.html.write(target.path());
@@ -77,7 +81,7 @@ pub fn conduct(
     baseline.judge(target.path(), totals, args.quiet)
 }
 
-fn explain(error: BatchError, batch: &Batch) -> Failure {
+fn explain(error: BatchError, batch: &Batch, typed: &[OsString]) -> Failure {
     Failure::new(match &error {
         BatchError::NoLevels(skipped) => {
             let paths: Vec<_> = batch.paths.iter().map(|path| path.to_string_lossy()).collect();
@@ -90,7 +94,7 @@ fn explain(error: BatchError, batch: &Batch) -> Failure {
             format!("{error} in {}{}{skipped}", paths.join(", "), chosen.unwrap_or_default())
         }
         BatchError::Stopped(_) => {
-            format!("{error}\nOnce that is mended, continue with:\n  {}", resume_command())
+            format!("{error}\nOnce that is mended, continue with:\n  {}", resume_command(typed))
         }
         _ => error.to_string(),
     })

@@ -7,12 +7,9 @@ use std::{
 };
 
 use clap::ValueEnum;
-use sokobatch::{
-    internal::create_temporary,
-    run::{MANIFEST_FILE, REPORT_FILE},
-};
 
 use super::{Failure, signals::Signals};
+use crate::run::{MANIFEST_FILE, REPORT_FILE, temporary::create_in as create_temporary};
 
 /// Standard output, or a file that is replaced only once the new content is whole.
 pub struct Destination {

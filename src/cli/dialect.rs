@@ -1,6 +1,6 @@
 //! The options that say how level files are spelt.
 
-use sokobatch::{
+use crate::{
     format::{Alphabet, Dialect, Encoding},
     run::Settings,
 };

@@ -9,9 +9,9 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use console::Term;
-use sokobatch::{Game, Level, Solution};
 
 use super::output::{BAD, GOOD, WARN};
+use crate::{Game, Level, Solution};
 
 /// Draws the whole of a level as it starts.
 pub fn board(out: &mut impl Write, level: &Level) -> io::Result<()> {

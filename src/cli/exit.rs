@@ -2,9 +2,8 @@
 
 use std::{error::Error, fmt::Display, io};
 
-use sokobatch::internal::for_terminal;
-
 use super::output::{BAD, say};
+use crate::format::text::for_terminal;
 
 /// The exit status of a command that could not do its job.
 pub const FAILED: u8 = 2;

@@ -2,12 +2,11 @@
 
 use std::{path::Path, time::Duration};
 
-use sokobatch::compare::{Metric, Results, Rules};
-
 use super::{
     Failure,
     values::{parse_duration, parse_growth},
 };
+use crate::compare::{Metric, Results, Rules};
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]

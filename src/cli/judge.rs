@@ -2,16 +2,15 @@
 
 use std::io::{self, Write};
 
-use sokobatch::{
-    Verdict,
-    format::{read_one, write_answer},
-    internal::Budget,
-    run::Settings,
-};
-
 use super::{
     Exit, Failure,
     output::{BAD, say},
+};
+use crate::{
+    Verdict,
+    budget::Budget,
+    format::{read_one, write_answer},
+    run::Settings,
 };
 
 const EXAMPLES: &str = "\
@@ -37,7 +36,7 @@ pub fn run(_args: Args) -> Result<Exit, Failure> {
     let budget = Budget::for_one_search()?;
     let options = budget.options_alone(&settings);
 
-    let verdict = sokobatch::solve(&level, &options).verdict;
+    let verdict = crate::solve(&level, &options).verdict;
     verdict.fault().map_or(Ok(()), |fault| Err(Failure::new(fault)))?;
     let answer = match verdict {
         Verdict::Optimal(solution) => write_answer(Some(&solution)),

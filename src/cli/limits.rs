@@ -2,9 +2,8 @@
 
 use std::{num::NonZeroUsize, time::Duration};
 
-use sokobatch::run::Settings;
-
 use super::values::{parse_count, parse_duration, parse_jobs, parse_size};
+use crate::run::Settings;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]

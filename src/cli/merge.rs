@@ -2,11 +2,6 @@
 
 use std::path::PathBuf;
 
-use sokobatch::{
-    internal::{Merge, MergeError, for_terminal, units},
-    run::FolderError,
-};
-
 use super::{
     Exit, Failure,
     baseline::BaselineArgs,
@@ -16,6 +11,12 @@ use super::{
     run_target::RunTarget,
     signals::Signals,
     summary,
+};
+use crate::{
+    format::text::for_terminal,
+    merge::{Merge, MergeError},
+    run::FolderError,
+    units,
 };
 
 const EXAMPLES: &str = "\

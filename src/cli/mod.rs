@@ -15,7 +15,6 @@ mod draw;
 mod exit;
 mod gates;
 mod judge;
-mod launch;
 mod limits;
 mod manual;
 mod merge;
@@ -35,12 +34,14 @@ mod unfinished;
 mod values;
 mod verify;
 
-use std::io::{self, IsTerminal};
+use std::{
+    ffi::OsString,
+    io::{self, IsTerminal},
+};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use exit::{Exit, Failure};
-pub use launch::Launch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,16 +88,16 @@ enum Command {
     Man(manual::ManArgs),
 }
 
-/// Runs the command line of this process, and gives its exit status.
-pub fn main(launch: Launch) -> u8 {
-    let mut arguments = launch.enter().arguments.clone();
+/// Runs a command line, from the name of the command on, and gives its exit status. `program` has
+/// the words that start this program again: a package for another language may stand between.
+pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
     #[cfg(unix)]
     if arguments.get(1).is_some_and(|word| word == bench::KEEPER) {
         return exit::conclude(bench::keep());
     }
     output::settle_colours();
     let is_checker = checker::adapt(&mut arguments);
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             // As for any other message, there is nowhere to say that it cannot be shown.
@@ -109,12 +110,12 @@ pub fn main(launch: Launch) -> u8 {
         }
     };
     let result = match cli.command {
-        Some(Command::Solve(args)) => solve::solve(args),
-        Some(Command::Optimize(args)) => solve::optimize(args),
+        Some(Command::Solve(args)) => solve::solve(args, &arguments),
+        Some(Command::Optimize(args)) => solve::optimize(args, &arguments),
         Some(Command::Judge(args)) => judge::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         #[cfg(unix)]
-        Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Bench(args)) => bench::run(args, &arguments, program),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Rank(args)) => rank::run(args),
         Some(Command::Report(args)) => report::run(args),

@@ -3,9 +3,9 @@
 use std::{collections::BTreeMap, io::Write};
 
 use anstyle::Style;
-use sokobatch::internal::params::{PARAMS, Params};
 
 use super::{Exit, Failure, output::stdout};
+use crate::search::params::{PARAMS, Params};
 
 const EXAMPLES: &str = "\
 Examples:

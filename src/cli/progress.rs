@@ -7,15 +7,13 @@ use std::{
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sokobatch::{
-    batch::{Progress, Running},
-    internal::{
-        for_terminal,
-        units::{self, count, duration},
-    },
-};
 
 use super::{output::say, summary::status_counts};
+use crate::{
+    batch::{Progress, Running},
+    format::text::for_terminal,
+    units::{self, count, duration},
+};
 
 /// A level is shown once it has run so long.
 const LONG: Duration = Duration::from_secs(1);

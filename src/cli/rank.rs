@@ -4,20 +4,18 @@ use std::{io::Write, path::PathBuf};
 
 use clap::ValueEnum;
 use rayon::prelude::*;
-use sokobatch::{
-    compare::Results,
-    format::Encoding,
-    internal::{
-        Ranking,
-        render::ranking::{write_csv, write_html, write_json, write_markdown, write_table},
-    },
-};
 
 use super::{
     Exit, Failure,
     compare::FEW_ROWS,
     destination::{self, Destination},
     output::{self, BAD, say},
+};
+use crate::{
+    compare::Results,
+    format::Encoding,
+    rank::Ranking,
+    render::ranking::{write_csv, write_html, write_json, write_markdown, write_table},
 };
 
 const EXAMPLES: &str = "\
@@ -107,7 +105,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         for (place, why) in ranking.contradictions().take(rows(FEW_ROWS)) {
             say!(
                 "{BAD}contradiction:{BAD:#} {}",
-                sokobatch::internal::for_terminal(&format!("{place}: {why}"))
+                crate::format::text::for_terminal(&format!("{place}: {why}"))
             );
         }
     }

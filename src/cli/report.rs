@@ -3,11 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use sokobatch::format::{Alphabet, Encoding};
-use sokobatch::internal::{
-    for_terminal,
-    render::report::{Actions, Source},
-};
 
 use super::{
     Exit, Failure,
@@ -15,6 +10,10 @@ use super::{
     output::{WARN, say},
     unfinished,
     values::parse_count,
+};
+use crate::{
+    format::{Alphabet, Encoding, text::for_terminal},
+    render::report::{Actions, Source},
 };
 
 const EXAMPLES: &str = "\

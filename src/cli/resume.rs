@@ -1,16 +1,10 @@
 //! The command that continues a run which was stopped.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ffi::OsString};
 
-use super::Launch;
-
-/// This process's command line with `--resume`, ready for a shell.
-pub fn resume_command() -> String {
-    let mut words: Vec<_> = Launch::current()
-        .arguments
-        .iter()
-        .map(|word| word.to_string_lossy().into_owned())
-        .collect();
+/// The command line as it was `typed`, with `--resume` and ready for a shell.
+pub fn resume_command(typed: &[OsString]) -> String {
+    let mut words: Vec<_> = typed.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let operands =
         words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
     words.retain(|word| word != "--force" && word != "--resume");

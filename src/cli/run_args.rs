@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use sokobatch::{
-    Objective,
-    batch::{Batch, IfUnfinished},
-    run::{LevelList, Settings, Shard},
-};
-
 use super::{
     Failure, dialect::DialectArgs, report::HtmlArgs, run_target::RunTarget,
     values::objective_parser,
+};
+use crate::{
+    Objective,
+    batch::{Batch, IfUnfinished},
+    run::{LevelList, Settings, Shard},
 };
 
 #[derive(Debug, clap::Args)]

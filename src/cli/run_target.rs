@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sokobatch::internal::copy_report;
 use tempfile::TempDir;
 
 use super::{Failure, destination};
+use crate::run::snapshot::copy_report;
 
 pub enum RunTarget {
     Folder(PathBuf),

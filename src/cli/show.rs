@@ -7,14 +7,6 @@ use std::{
     time::Duration,
 };
 
-use sokobatch::{
-    Limit, Objective, Options, Solution, Verdict,
-    format::{Entry, ReadError},
-    internal::{Budget, best_stored, for_terminal, walk},
-    run::LevelList,
-    solve,
-};
-
 use super::{
     Exit, Failure,
     dialect::DialectArgs,
@@ -22,6 +14,15 @@ use super::{
     limits::Limits,
     output::{BAD, BOLD, GOOD, WARN, say, stdout},
     values::{objective_parser, parse_duration},
+};
+use crate::{
+    Limit, Objective, Options, Solution, Verdict,
+    batch::stored::best_stored,
+    budget::Budget,
+    format::{Entry, ReadError, text::for_terminal},
+    input::walk,
+    run::LevelList,
+    solve,
 };
 
 const EXAMPLES: &str = "\

@@ -9,7 +9,8 @@ use std::{
 };
 
 use signal_hook::{consts::signal::*, flag, low_level};
-use sokobatch::Cancel;
+
+use crate::Cancel;
 
 /// What the handlers read and set. They are installed once, and stay.
 #[derive(Default)]

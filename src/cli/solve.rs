@@ -1,5 +1,7 @@
 //! `sokobatch solve` and `sokobatch optimize`.
 
+use std::ffi::OsString;
+
 use super::{Exit, Failure, batch::BatchArgs, conduct::conduct};
 
 const SOLVE_EXAMPLES: &str = "\
@@ -46,15 +48,15 @@ pub struct OptimizeArgs {
     batch: BatchArgs,
 }
 
-pub fn solve(args: SolveArgs) -> Result<Exit, Failure> {
-    run(&args.batch, false)
+pub fn solve(args: SolveArgs, typed: &[OsString]) -> Result<Exit, Failure> {
+    run(&args.batch, false, typed)
 }
 
-pub fn optimize(args: OptimizeArgs) -> Result<Exit, Failure> {
-    run(&args.batch, true)
+pub fn optimize(args: OptimizeArgs, typed: &[OsString]) -> Result<Exit, Failure> {
+    run(&args.batch, true, typed)
 }
 
-fn run(args: &BatchArgs, optimize: bool) -> Result<Exit, Failure> {
+fn run(args: &BatchArgs, optimize: bool, typed: &[OsString]) -> Result<Exit, Failure> {
     let target = args.run.target(args.baseline.is_given())?;
-    conduct(args.batch(optimize, &target)?, &args.run, &args.baseline, &target)
+    conduct(args.batch(optimize, &target)?, &args.run, &args.baseline, &target, typed)
 }

@@ -3,18 +3,16 @@
 use std::{fmt::Write, path::Path};
 
 use anstyle::Style;
-use sokobatch::{
-    batch::{Optimized, Skipped, Summary},
-    internal::{
-        for_terminal,
-        units::{self, counted, duration, levels},
-    },
-    run::{Loss, Manifest, REPORT_FILE, Record, Status, Totals},
-};
 
 use super::{
     advice,
     output::{BAD, BOLD, GOOD, WARN, say},
+};
+use crate::{
+    batch::{Optimized, Skipped, Summary},
+    format::text::for_terminal,
+    run::{Loss, Manifest, REPORT_FILE, Record, Status, Totals},
+    units::{self, counted, duration, levels},
 };
 
 /// Names the first few levels that are invalid or that failed, and counts the rest.

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use sokobatch::{
-    internal::{for_terminal, is_unfinished},
-    run::REPORT_FILE,
-};
-
 use super::output::{WARN, say};
+use crate::{
+    format::text::for_terminal,
+    run::{REPORT_FILE, snapshot::is_unfinished},
+};
 
 /// Says so if `run` is the folder of a run that was stopped or is still going.
 pub fn mention(run: &Path) {

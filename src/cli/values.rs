@@ -3,7 +3,8 @@
 use std::{num::NonZeroUsize, time::Duration};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use sokobatch::Objective;
+
+use crate::Objective;
 
 pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
     let value = |&objective: &Objective| {

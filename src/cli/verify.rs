@@ -10,19 +10,6 @@ use std::{
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sokobatch::{
-    Objective,
-    format::{Dialect, Entry, Format, ReadError, Reader},
-    internal::{
-        for_terminal, manifest_of, units,
-        verify::{
-            MarkSheet, Marked, NOT_REACHED, Request, Source, VerifyError, is_answer_file, verify,
-        },
-        walk,
-    },
-    run::{LevelList, Manifest, REPORT_FILE, Settings},
-    verify::Grade,
-};
 
 use super::{
     Exit, Failure,
@@ -32,6 +19,21 @@ use super::{
     output::{BAD, GOOD, WARN, say, stdout},
     unfinished,
     values::objective_parser,
+};
+use crate::{
+    Objective,
+    format::{Dialect, Entry, Format, ReadError, Reader, text::for_terminal},
+    input::walk,
+    run::{LevelList, Manifest, REPORT_FILE, Settings, snapshot::manifest_of},
+    units,
+    verify::{
+        Grade,
+        inputs::is_answer_file,
+        request::{Marked, Request, Source, VerifyError},
+        row::NOT_REACHED,
+        session::verify,
+        sheet::MarkSheet,
+    },
 };
 
 const EXAMPLES: &str = "\

@@ -280,8 +280,18 @@ pub fn read_one(source: impl Read + Send) -> Result<Level, ReadError> {
     }
 }
 
-/// How many levels [`Reader::open`] would yield, valid or not, and the error that it would end
-/// with, if any. Quicker than reading them, since it builds no boards.
-pub fn count_levels(path: impl AsRef<Path>) -> (u64, Option<ReadError>) {
-    Reader::of_file(path.as_ref(), &Dialect::default(), Depth::Count).tally()
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counting_agrees_with_reading() {
+        let count = |reader: Reader| reader.tally();
+        let missing = Reader::of_file("no such file".as_ref(), &Dialect::default(), Depth::Count);
+        assert!(matches!(count(missing), (0, Some(ReadError::Io(_)))));
+        let room = "#####\n#@$.#\n#####\n";
+        let text = format!("{room}\n####\n#@$#\n####\nComment:\n{room}Comment-End:");
+        let pack = Reader::of_stream(text.as_bytes(), &Dialect::default(), Depth::Count);
+        assert!(matches!(count(pack), (2, None)));
+    }
 }

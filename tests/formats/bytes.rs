@@ -2,10 +2,7 @@
 
 use std::io::{self, Read};
 
-use sokobatch::{
-    format::{ReadError, Reader, parse, read_one},
-    internal::count_levels,
-};
+use sokobatch::format::{ReadError, Reader, parse, read_one};
 
 use crate::{ROOM, TINY, collection, element, level, reads_as, titles, utf16};
 
@@ -79,16 +76,6 @@ fn levels_before_a_read_error_are_kept() {
     let mut items: Vec<_> = Reader::new(text.as_bytes().chain(Failing)).collect();
     assert_eq!(items.pop().unwrap().unwrap_err().to_string(), "cannot read the file: worn out");
     assert!(!items.is_empty() && items.into_iter().all(|it| it.unwrap().level == Ok(level(TINY))));
-}
-
-#[test]
-fn counting_agrees_with_reading() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("pack");
-    assert!(matches!(count_levels(&path), (0, Some(ReadError::Io(_)))));
-    std::fs::write(&path, format!("{TINY}\n####\n#@$#\n####\nComment:\n{ROOM}Comment-End:"))
-        .unwrap();
-    assert!(matches!(count_levels(&path), (2, None)));
 }
 
 #[test]
