@@ -47,6 +47,7 @@ mod puzzle;
 mod rank;
 #[cfg(feature = "cli")]
 mod render;
+mod replace;
 pub mod run;
 mod search;
 mod units;

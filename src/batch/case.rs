@@ -11,7 +11,7 @@ use super::{
     succession::is_worth_another_search,
 };
 use crate::{
-    Level, Objective,
+    Level, Objective, Proof,
     run::{Manifest, Record, Status},
     search::stats::Stats,
 };
@@ -72,24 +72,24 @@ impl Case {
             this.start = Some(this.best.length().ok_or_else(|| fault.unwrap_or_default()));
         }
         drop(stored);
-        let resumed = history.resumed(&this.record);
-        let resumed = resumed.and_then(|mut row| this.learn(&mut row).then_some(row));
+        let mut resumed = history.resumed(&this.record);
+        resumed.retain_mut(|(row, _)| this.learn(row));
 
-        let is_final = |row: &&Record| !is_worth_another_search(row, run);
-        let own = resumed.iter().filter(is_final).map(|row| (row, Provenance::EarlierInvocation));
+        let own = resumed.iter().map(|(row, provenance)| (row, *provenance));
+        let own = own.filter(|(row, _)| !is_worth_another_search(row, run));
         let settling = earlier.iter().filter(|row| retry::settles(row, settings));
         let kept = (own.chain(settling.map(|row| (row, Provenance::RetriedRun))))
             .filter(|(row, _)| this.is_matched_by(row))
             .min_by_key(|(row, _)| !row.status.is_proof());
-        match (kept, &resumed) {
+        match (kept, resumed.first()) {
             (Some((row, provenance)), _) => this.carry_over(row, provenance),
             // Passes add to the cost of a level, where any other search starts anew.
-            (None, Some(row))
+            (None, Some((row, provenance)))
                 if settings.total_time.is_some()
                     && !row.status.is_proof()
                     && row.status != Status::Error =>
             {
-                this.carry_over(row, Provenance::EarlierInvocation);
+                this.carry_over(row, *provenance);
             }
             (None, _) if settings.total_time.is_some() && this.best.solution.is_some() => {
                 let is_carried = earlier.iter().any(|row| this.is_matched_by(row));
@@ -129,13 +129,18 @@ impl Case {
     /// Takes the status and the cost of an earlier row.
     fn carry_over(&mut self, earlier: &Record, provenance: Provenance) {
         let record = &mut self.record;
-        if provenance == Provenance::EarlierInvocation && earlier.cpu.is_some() {
+        if provenance.is_resumed() && earlier.cpu.is_some() {
             // What another program did cannot be told again. The level's warning can.
             let own = self.warning.as_ref().and_then(|it| earlier.message.strip_suffix(it));
             let own = own.map_or(&*earlier.message, |own| own.trim_end_matches(BEFORE_REMARK));
             (record.message, record.cpu) = (own.into(), earlier.cpu);
         } else if earlier.status == Status::Unsolvable {
-            record.message = earlier.message.split(BEFORE_REMARK).next().unwrap_or_default().into();
+            // The reason may name cells, which hold only for the board as it was drawn.
+            record.message = match (earlier.width, earlier.height) == (record.width, record.height)
+            {
+                true => earlier.message.split(BEFORE_REMARK).next().unwrap_or_default().into(),
+                false => Proof::Exhausted.to_string(),
+            };
         }
         (record.status, record.nodes) = (earlier.status, earlier.nodes);
         (record.time, record.memory_kib) = (earlier.time, earlier.memory_kib);

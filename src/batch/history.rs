@@ -5,9 +5,9 @@ use std::{cmp::Reverse, ops::RangeInclusive, sync::Mutex};
 use serde::{Deserialize, Serialize};
 
 use super::lock;
-use crate::run::{
-    Record,
-    journal::{Recall, is_same_board},
+use crate::{
+    Fingerprint,
+    run::{Record, journal::Recall},
 };
 
 /// Where a row comes from.
@@ -15,7 +15,15 @@ use crate::run::{
 pub(super) enum Provenance {
     Fresh,
     EarlierInvocation,
+    /// From an earlier invocation, in which its board had another file or number.
+    EarlierPlace,
     RetriedRun,
+}
+
+impl Provenance {
+    pub fn is_resumed(self) -> bool {
+        matches!(self, Self::EarlierInvocation | Self::EarlierPlace)
+    }
 }
 
 pub(super) struct History {
@@ -34,14 +42,24 @@ impl History {
         }
     }
 
-    /// The latest row of an earlier invocation for the same board at the same place as `wanted`.
-    pub fn resumed(&self, wanted: &Record) -> Option<Record> {
-        rows_for(self.invocations.as_ref(), wanted).into_iter().next()
+    /// The rows of earlier invocations for the board of `wanted`: the latest at its place, and then
+    /// the best from other places.
+    pub fn resumed(&self, wanted: &Record) -> Vec<(Record, Provenance)> {
+        let [own, others] = rows_for(self.invocations.as_ref(), wanted);
+        let own = own.into_iter().take(1).map(|row| (row, Provenance::EarlierInvocation));
+        own.chain(others.into_iter().map(|row| (row, Provenance::EarlierPlace))).collect()
     }
 
-    /// The rows of the retried run for the same board at the same place, the latest first.
+    /// The rows of the retried run for the board of `wanted`: those at its place with the latest
+    /// first, and then the best from other places.
     pub fn retried(&self, wanted: &Record) -> Vec<Record> {
-        rows_for(self.retried.as_ref(), wanted)
+        rows_for(self.retried.as_ref(), wanted).into_iter().flatten().collect()
+    }
+
+    /// Whether a level of a file has had this board before.
+    pub fn has_had(&self, file: &str, level: u64, board: Fingerprint) -> bool {
+        let recalls = self.invocations.iter().chain(&self.retried);
+        recalls.flat_map(|it| lock(it).rows_at(file, level)).any(|it| it.fingerprint == Some(board))
     }
 
     /// Those of some `levels` of a file that have a result, in order. Of a retried run with other
@@ -68,7 +86,7 @@ impl History {
             rows.extend(found.filter(Record::is_well_formed).map(|row| (row, provenance)));
         }
         let latest = rows.first()?.0.clone();
-        rows.retain(|(row, _)| is_same_board(row, &latest));
+        rows.retain(|(row, _)| row.fingerprint == latest.fingerprint);
         let objective = latest.objective.unwrap_or_default();
         let bound = rows.iter().filter_map(|(row, _)| row.bound_for(objective)).max();
         let (mut best, provenance) = rows.into_iter().min_by_key(|(row, _)| {
@@ -82,9 +100,11 @@ impl History {
     }
 }
 
-fn rows_for(recall: Option<&Mutex<Recall>>, wanted: &Record) -> Vec<Record> {
+/// The rows for the board of `wanted`: at its place, and elsewhere.
+fn rows_for(recall: Option<&Mutex<Recall>>, wanted: &Record) -> [Vec<Record>; 2] {
+    let Some(mut recall) = recall.map(lock) else { return Default::default() };
     let (file, level) = wanted.order();
-    let mut rows = recall.map(|recall| lock(recall).rows_at(file, level)).unwrap_or_default();
-    rows.retain(|row| is_same_board(row, wanted));
-    rows
+    let mut own = recall.rows_at(file, level);
+    own.retain(|row| row.fingerprint == wanted.fingerprint);
+    [own, recall.rows_elsewhere(wanted)]
 }

@@ -1,6 +1,10 @@
 //! What a run takes over from the run that it retries.
 
-use std::path::{Path, PathBuf};
+use std::{
+    cell::LazyCell,
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::Batch;
 use crate::{
@@ -59,11 +63,23 @@ fn find_fault(path: &Path, batch: &Batch, walk: &Walk) -> Result<(), Fault> {
     if replaced.is_some_and(|old| old != shard && !shard.is_whole()) {
         return Err(Fault::WouldLose(path.into(), format!("its answers outside shard {shard}")));
     }
+    let boards = LazyCell::new(|| {
+        let entries = walk.files.iter().filter(|it| !it.is_stream()).flat_map(|it| it.open());
+        let chosen =
+            entries.flatten().filter(|it| levels.is_none_or(|list| list.contains(it.number)));
+        chosen.filter_map(|entry| Some(entry.level.ok()?.fingerprint())).collect::<HashSet<_>>()
+    });
+    let run = ReportReader::run_of(path)?;
+    // Whether a row's file has been renamed, or its levels moved: it is gone, and the board is here.
+    let has_moved = |row: &Record| {
+        run.as_ref().is_some_and(|(folder, run)| !run.locate(folder, &row.file).exists())
+            && row.fingerprint.is_some_and(|board| boards.contains(&board))
+    };
     let (mut first, mut any_shared) = (None, false);
     // What an unfinished run will replace is no longer at stake because of the retry.
     for row in own.last().into_iter().flat_map(Rows::read) {
         let row = row?;
-        let is_input = walk.may_have(&row.file);
+        let is_input = walk.may_have(&row.file) || has_moved(&row);
         let is_chosen = levels.zip(row.level).is_none_or(|(list, level)| list.contains(level));
         if replaced.is_some() && row.status.is_answered() && !(is_input && is_chosen) {
             let place = crate::units::place((&row.file, row.level));
@@ -74,7 +90,9 @@ fn find_fault(path: &Path, batch: &Batch, walk: &Walk) -> Result<(), Fault> {
     }
     let mut others = own.iter().chain(&earlier).flat_map(Rows::read).map_while(Result::ok);
     match first {
-        Some(file) if !any_shared && !others.any(|row| walk.may_have(&row.file)) => {
+        Some(file)
+            if !any_shared && !others.any(|row| walk.may_have(&row.file) || has_moved(&row)) =>
+        {
             Err(Fault::OtherLevels(path.into(), file))
         }
         _ => Ok(()),

@@ -55,7 +55,7 @@ impl Tally {
             record.solution = String::new();
         }
         self.totals.add(&record);
-        self.resumed += u64::from(provenance == Provenance::EarlierInvocation);
+        self.resumed += u64::from(provenance.is_resumed());
         self.carried += u64::from(provenance == Provenance::RetriedRun);
         match gain {
             Some(Gain::Shortened) => self.optimized.shortened += 1,

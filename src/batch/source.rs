@@ -2,8 +2,11 @@
 //!
 //! A level that cannot be read just now keeps its earlier result: one that is invalid, and those
 //! after the point where a file breaks off. The file then gets one `invalid` row that says so.
+//! A result whose board has moved to another place in the file goes with that board instead.
 
 use std::{
+    cell::OnceCell,
+    collections::HashSet,
     mem,
     ops::RangeInclusive,
     panic::{self, AssertUnwindSafe},
@@ -18,7 +21,7 @@ use super::{
     sharding::Sharding,
 };
 use crate::{
-    Cancel,
+    Cancel, Fingerprint,
     format::{Entry, ReadError, Reader},
     input::InputFile,
     run::{Census, FolderError, LevelList, Settings, Status},
@@ -36,6 +39,8 @@ pub(super) struct Source {
     copies: Copies,
     file: usize,
     reading: Reading,
+    /// The boards that stand at a place in the file where they did not before. Few runs need them.
+    moved: OnceCell<HashSet<Fingerprint>>,
     /// Once a file has ended: its levels that keep their results, and then its fault.
     retained: std::vec::IntoIter<u64>,
     fault: Option<Task>,
@@ -74,6 +79,7 @@ impl Source {
             copies,
             file: 0,
             reading: Reading::default(),
+            moved: OnceCell::new(),
             retained: Vec::new().into_iter(),
             fault: None,
             rows: 0,
@@ -130,9 +136,23 @@ impl Source {
 
     /// The chosen ones among some `levels` of the file that have earlier results.
     fn with_results(&self, levels: RangeInclusive<u64>, has_the_fault: bool) -> Vec<u64> {
-        let mut found = self.history.levels(&self.files[self.file].name, levels, has_the_fault);
-        found.retain(|&level| self.is_chosen(level));
+        let name = &self.files[self.file].name;
+        let has_moved = |level| {
+            let board = self.history.last_result(name, level).and_then(|it| it.0.fingerprint);
+            board.is_some_and(|board| self.moved.get_or_init(|| self.find_moved()).contains(&board))
+        };
+        let mut found = self.history.levels(name, levels, has_the_fault);
+        found.retain(|&level| self.is_chosen(level) && !has_moved(level));
         found
+    }
+
+    /// Reads the file once more, unless it is a pipe.
+    fn find_moved(&self) -> HashSet<Fingerprint> {
+        let file = &self.files[self.file];
+        let entries = (!file.is_stream()).then(|| file.open()).into_iter().flatten().flatten();
+        let boards = entries.filter_map(|it| Some((it.number, it.level.ok()?.fingerprint())));
+        let is_new = |&(level, board): &_| !self.history.has_had(&file.name, level, board);
+        boards.filter(is_new).map(|(_, board)| board).collect()
     }
 
     /// The job for a level, if it is chosen and falls to this shard.
@@ -197,6 +217,7 @@ impl Source {
         let next = retained.or_else(|| Some((None, self.fault.take()?)));
         if next.is_none() {
             (self.file, self.reading) = (self.file + 1, Reading::default());
+            self.moved.take();
         }
         next.map(|(number, task)| self.job(number, String::new(), task))
     }

@@ -7,10 +7,10 @@
 
 use std::{
     ffi::OsString,
-    fs::{self, File},
+    fs::{self, File, Permissions},
     io::{self, BufRead, BufReader, Read, Write},
     mem,
-    os::unix::process::CommandExt,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
     path::Path,
     process::{Command, Stdio},
     sync::{
@@ -24,6 +24,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use tempfile::TempDir;
 
 use super::tree::Tree;
 use crate::{Cancel, batch::substitute::Usage};
@@ -127,7 +128,8 @@ pub fn keep(orders: impl Read + Send + 'static, mut out: impl Write) -> io::Resu
 }
 
 fn carry_out(order: &Order, stop: &AtomicBool) -> io::Result<(Account, Vec<u8>)> {
-    let folder = tempfile::Builder::new().prefix("sokobatch-").tempdir()?;
+    let scratch = Scratch(tempfile::Builder::new().prefix("sokobatch-").tempdir()?);
+    let folder = &scratch.0;
     let level = folder.path().join(&order.level.0);
     fs::write(&level, &order.level.1)?;
     let answer_file = order.answer_file.as_ref().map(|name| folder.path().join(name));
@@ -167,6 +169,23 @@ fn carry_out(order: &Order, stop: &AtomicBool) -> io::Result<(Account, Vec<u8>)>
         answer.clear();
     }
     Ok((Account { end, usage, errors, missing_file }, answer))
+}
+
+/// The folder that a program runs in. It goes whatever permissions the program has left in it.
+struct Scratch(TempDir);
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // A folder can be listed only once it has been opened up, which a walker would do too late.
+        let mut paths = vec![self.0.path().to_owned()];
+        while let Some(path) = paths.pop() {
+            if fs::symlink_metadata(&path).is_ok_and(|about| about.is_dir()) {
+                let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+                paths
+                    .extend(fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path()));
+            }
+        }
+    }
 }
 
 /// Waits until the program ends, or has to.

@@ -16,16 +16,18 @@ pub(super) fn cores() -> usize {
 pub(super) fn memory() -> Option<u64> {
     let mut system = System::new().ok()?;
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    let group = group.or_else(|| system.cgroup_limits()).map(|limits| limits.total_memory);
-    let limits = group.into_iter().chain([system.total_memory()]);
+    let limits = [system.total_memory()].into_iter();
     #[cfg(target_os = "linux")]
-    let limits = limits.chain(linux::memory_high(std::path::Path::new("/proc/self")));
+    let limits = limits.chain(linux::memory_limit(std::path::Path::new("/proc/self")));
     limits.filter(|&bytes| bytes > 0).min()
+}
+
+/// The bytes that this process has in memory.
+pub(super) fn resident() -> Option<u64> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
+    Some(system.process(pid)?.memory())
 }
 
 /// The lesser of `ulimit -v` and `ulimit -d`.

@@ -1,5 +1,6 @@
 //! Divides the memory limit of the process between the searches and everything else.
 
+pub(crate) mod headroom;
 mod machine;
 mod slurm;
 

@@ -1,9 +1,6 @@
 //! `sokobatch collect`.
 
-use std::{
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, path::PathBuf};
 
 use clap::ValueEnum;
 
@@ -17,6 +14,7 @@ use super::{
 use crate::{
     collect::{Collection, Only, Order, PackFormat, Sources},
     format::text::for_terminal,
+    replace::{Content, Output},
     run::Status,
     units::{self, counted, levels},
 };
@@ -35,6 +33,7 @@ Exit status:
 ///
 /// Rotations, mirror images and other starts within the player's region are one puzzle. It keeps
 /// the first board, the best solution in moves and the best in pushes, and every title and note.
+/// If the file that it replaces had more, a copy of that stays beside it.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -75,7 +74,7 @@ pub struct Args {
     #[command(flatten)]
     dialect: DialectArgs,
 
-    /// No summary; faults and what the format drops are still shown
+    /// No summary; faults, what the format drops and any copy of the old file are still shown
     #[arg(short, long)]
     quiet: bool,
 }
@@ -143,7 +142,13 @@ impl Standing {
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
     let target = destination::file(args.out.as_deref()).filter(|_| !args.duplicates);
-    let format = pack_format(args.format, target)?;
+    let format = match destination::format(args.format, target, Format::Sok)? {
+        Format::Sok => PackFormat::Sok,
+        Format::Xsb => PackFormat::Xsb,
+        Format::Slc => PackFormat::Slc,
+    };
+    let look = |path| Content::of(path).map_err(|error| destination::cannot_write(path, error));
+    let seen = target.map(look).transpose()?.flatten();
     let sources = Sources {
         paths: args.sources.clone(),
         inputs: args.inputs.clone(),
@@ -179,12 +184,14 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
             "{name} has {lost} that this format cannot hold: write another file, or add --format sok"
         )));
     }
+    if collection.target.is_none() {
+        // A run may have only some levels of its files.
+        destination::check_apart(target, &args.sources, &collection.run_inputs)?;
+    }
     let mut destination = Destination::open(target)?;
+    destination.output = Output::Collection(seen);
     collection.write(format, &mut destination.out)?;
-    // A run may have only some levels of its files.
-    let inputs = if collection.target.is_some() { &[] } else { &collection.run_inputs[..] };
-    let runs = args.sources.iter().filter(|_| collection.target.is_none()).map(PathBuf::as_path);
-    destination.finish(&runs.collect::<Vec<_>>(), inputs)?;
+    destination.finish()?;
 
     if !args.quiet {
         print_summary(&collection, distinct, &name);
@@ -193,23 +200,6 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         say!("{WARN}warning:{WARN:#} this format cannot hold {lost}; a .sok file holds everything");
     }
     Ok(exit)
-}
-
-fn pack_format(given: Option<Format>, target: Option<&Path>) -> Result<PackFormat, Failure> {
-    let format = match (given, &*destination::extension(target)) {
-        (Some(format), _) => format,
-        (None, "" | "txt") => Format::Sok,
-        (None, ending) => Format::from_str(ending, true).map_err(|_| {
-            Failure::new(format!(
-                "cannot write .{ending}: use .sok, .xsb or .slc, or give --format"
-            ))
-        })?,
-    };
-    Ok(match format {
-        Format::Sok => PackFormat::Sok,
-        Format::Xsb => PackFormat::Xsb,
-        Format::Slc => PackFormat::Slc,
-    })
 }
 
 fn sort(collection: &mut Collection, by: Sort) {

@@ -76,12 +76,14 @@ enum Format {
     #[value(alias = "xml")]
     Junit,
     /// One self-contained page with plots
+    #[value(alias = "htm")]
     Html,
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
     let path = destination::file(args.out.as_deref());
-    let format = destination::format(args.format, path).unwrap_or(Format::Table);
+    destination::check_apart(path, &[&args.old, &args.new], &[])?;
+    let format = destination::format(args.format, path, Format::Table)?;
     let rows = |default| if args.all { ALL } else { default };
 
     let runs = [args.new.clone(), args.old.clone()];
@@ -101,7 +103,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         Format::Junit => write_junit(&comparison, rows(0), out),
         Format::Html => write_html(&comparison, rows(500), out),
     }?;
-    destination.finish(&[&args.old, &args.new], &[])?;
+    destination.finish()?;
     if path.is_some() {
         output::say!("{}", verdict(&comparison));
     }

@@ -69,15 +69,17 @@ enum Format {
     /// For scripts
     Json,
     /// One self-contained page with a plot
+    #[value(alias = "htm")]
     Html,
 }
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
     let path = destination::file(args.out.as_deref());
-    let format = destination::format(args.format, path).unwrap_or(Format::Table);
+    let paths = [&args.runs[..], &args.known].concat();
+    destination::check_apart(path, &paths, &[])?;
+    let format = destination::format(args.format, path, Format::Table)?;
     let rows = |default| if args.all { usize::MAX } else { default };
 
-    let paths = [&args.runs[..], &args.known].concat();
     let load = |path: &PathBuf| Results::load_among(path, args.encoding, &paths, &[]);
     let loaded: Vec<_> = paths.par_iter().map(load).collect();
     let loaded = loaded.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -100,7 +102,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         Format::Json => write_json(&ranking, out),
         Format::Html => write_html(&ranking, rows(500), out),
     }?;
-    destination.finish(&paths.iter().map(PathBuf::as_path).collect::<Vec<_>>(), &[])?;
+    destination.finish()?;
     if path.is_some() || matches!(format, Format::Csv) {
         for (place, why) in ranking.contradictions().take(rows(FEW_ROWS)) {
             say!(

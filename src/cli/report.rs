@@ -65,6 +65,7 @@ pub struct Args {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Format {
     /// One self-contained page with plots, a table and a player
+    #[value(alias = "htm")]
     Html,
     /// A summary and a table
     #[value(alias = "md")]
@@ -78,7 +79,8 @@ enum Format {
 
 pub fn run(args: Args) -> Result<Exit, Failure> {
     let out = args.out.as_deref();
-    let format = destination::format(args.format, out).unwrap_or(Format::Markdown);
+    destination::check_apart(out, &[&args.run], &[])?;
+    let format = destination::format(args.format, out, Format::Markdown)?;
     let most =
         |default| args.max_levels.map_or(default, |most| most.try_into().unwrap_or(usize::MAX));
 
@@ -91,7 +93,8 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         Format::Jsonl => source.write_jsonl(args.actions.unwrap_or_default(), &mut destination.out),
         Format::Sok => source.write_sok(&mut destination.out),
     }?;
-    destination.finish(&[&args.run], source.level_files())?;
+    destination::check_apart(out, &[&args.run], source.level_files())?;
+    destination.finish()?;
     let warnings = source.gaps().warnings();
     for warning in &warnings {
         say!("{WARN}warning:{WARN:#} {}", for_terminal(warning));

@@ -25,7 +25,7 @@ static FLAGS: LazyLock<Result<Flags, io::ErrorKind>> =
 
 fn install() -> io::Result<Flags> {
     let flags = Flags::default();
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
         flag::register_conditional_default(signal, flags.released.clone())?;
         flag::register_usize(signal, flags.received.clone(), signal as usize)?;
         flag::register(signal, flags.stop.clone())?;
@@ -33,10 +33,29 @@ fn install() -> io::Result<Flags> {
     // A file that outgrows `ulimit -f` then gives an error to report, not a core dump.
     #[cfg(unix)]
     flag::register(SIGXFSZ, Arc::default())?;
+    // Where our parent has had this one ignored, the system would not tell how our children end.
+    #[cfg(unix)]
+    flag::register(SIGCHLD, Arc::default())?;
     Ok(flags)
 }
 
-/// Catches Ctrl-C and SIGTERM for as long as it lives. Afterwards they end the process as usual.
+/// The signal of a terminal that closes, unless `nohup` has had it ignored.
+#[cfg(target_os = "linux")]
+fn hang_up() -> Option<i32> {
+    let status = std::fs::read("/proc/self/status").ok()?;
+    let status = String::from_utf8_lossy(&status);
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
+    let ignored = u128::from_str_radix(ignored.trim(), 16).ok()?;
+    (ignored & 1 << (SIGHUP - 1) == 0).then_some(SIGHUP)
+}
+
+/// Other systems tell safe code nothing of `nohup`, which a handler would undo.
+#[cfg(not(target_os = "linux"))]
+fn hang_up() -> Option<i32> {
+    None
+}
+
+/// Catches Ctrl-C, SIGTERM and SIGHUP for as long as it lives. Afterwards they end the process as usual.
 pub struct Signals(&'static Flags);
 
 impl Signals {

@@ -9,12 +9,11 @@ use crate::Objective;
 pub fn objective_parser() -> impl TypedValueParser<Value = Objective> {
     let value = |&objective: &Objective| {
         PossibleValue::new(objective.name()).help(match objective {
-            Objective::Moves => Some("Fewest steps, walked or pushed"),
-            Objective::Pushes => Some("Fewest pushes"),
-            Objective::MovesPushes => Some("Fewest steps, then fewest pushes"),
-            Objective::PushesMoves => Some("Fewest pushes, then fewest steps"),
-            Objective::Any => Some("Any solution, however long"),
-            _ => None,
+            Objective::Moves => "Fewest steps, walked or pushed",
+            Objective::Pushes => "Fewest pushes",
+            Objective::MovesPushes => "Fewest steps, then fewest pushes",
+            Objective::PushesMoves => "Fewest pushes, then fewest steps",
+            Objective::Any => "Any solution, however long",
         })
     };
     PossibleValuesParser::new(Objective::ALL.iter().map(value))

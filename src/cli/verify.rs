@@ -2,7 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
     io::{self, Write},
     path::{Path, PathBuf},
     time::Duration,
@@ -14,6 +13,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::{
     Exit, Failure,
     checker::ContestArgs,
+    destination::{self, Destination},
     dialect::DialectArgs,
     limits::Limits,
     output::{BAD, GOOD, WARN, say, stdout},
@@ -24,7 +24,7 @@ use crate::{
     Objective,
     format::{Dialect, Entry, Format, ReadError, Reader, text::for_terminal},
     input::walk,
-    run::{LevelList, Manifest, REPORT_FILE, Settings, snapshot::manifest_of},
+    run::{LevelList, Manifest, Settings, snapshot::manifest_of},
     units,
     verify::{
         Grade,
@@ -64,13 +64,14 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     answers: Option<PathBuf>,
 
-    /// Also solve, to see whether stored solutions are best or a run's proofs hold
+    /// Also solve, to see whether stored solutions are best and whether the proofs of a pack or a run hold
     #[arg(long)]
     prove: bool,
 
-    /// What a right answer minimises; of two measures, the second breaks ties
-    #[arg(long, default_value_t, value_parser = objective_parser())]
-    objective: Objective,
+    /// What a right answer minimises; of two measures, the second breaks ties [default: what a
+    /// stored solution claims; else moves]
+    #[arg(long, value_parser = objective_parser())]
+    objective: Option<Objective>,
 
     /// For a level that starts solved, a right answer has at least one push
     #[arg(long)]
@@ -119,12 +120,13 @@ impl Args {
         let mut walk = walk(paths)?;
         walk.set_dialect(&dialect);
         let (settings, contest) = (self.settings(), self.contest.contest);
-        Ok(Request { walk, source, settings, prove: self.prove, contest })
+        let (prove, heeds_claims) = (self.prove, self.objective.is_none());
+        Ok(Request { walk, source, settings, prove, heeds_claims, contest })
     }
 
     fn settings(&self) -> Settings {
         let mut settings = self.limits.settings();
-        settings.objective = self.objective;
+        settings.objective = self.objective.unwrap_or_default();
         settings.require_push = self.require_push;
         settings.levels.clone_from(&self.levels);
         settings
@@ -160,7 +162,8 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         ));
     }
     let request = args.request()?;
-    let mut sheet = args.out.as_deref().map(|path| open_sheet(path, &request)).transpose()?;
+    let mut destination = args.out.as_deref().map(|path| open_sheet(path, &request)).transpose()?;
+    let mut sheet = destination.as_mut().map(|it| MarkSheet::new(&mut it.out)).transpose()?;
     let lists = !args.quiet && !args.out.as_deref().is_some_and(is_dash);
     let single = matches!(request.source, Source::Answer(_));
     args.run.iter().for_each(|run| unfinished::mention(run));
@@ -186,6 +189,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         let which = if args.levels.is_some() { " with those numbers" } else { "" };
         return Err(Failure::new(format!("no levels found{which}")));
     }
+    destination.map(Destination::finish).transpose()?;
     let nothing_stored = matches!(request.source, Source::Stored)
         && counts.keys().all(|&grade| grade == Grade::Skipped);
     if !args.quiet && !single {
@@ -200,26 +204,21 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     Ok(Exit::good_if(!nothing_stored && counts.keys().all(|grade| grade.passes())))
 }
 
-fn open_sheet(path: &Path, request: &Request) -> Result<MarkSheet<Box<dyn Write>>, Failure> {
-    if is_dash(path) {
-        return Ok(MarkSheet::new(Box::new(io::stdout()) as _)?);
-    }
-    if let Ok(target) = path.canonicalize() {
-        let is_target = |input: &Path| input.canonicalize().is_ok_and(|input| input == target);
-        let is_source = match &request.source {
-            Source::Run(run) => is_target(run) || is_target(&run.join(REPORT_FILE)),
-            Source::Answer(answer) => is_target(answer),
-            _ => false,
-        };
-        let is_walked = || request.walk.files.iter().any(|file| is_target(&file.path));
-        if is_source || is_walked() && Reader::open(path).any(|item| item.is_ok()) {
-            let path = path.display();
-            return Err(Failure::new(format!("{path} is an input: write the marks elsewhere")));
+fn open_sheet(path: &Path, request: &Request) -> Result<Destination, Failure> {
+    let runs = match &request.source {
+        Source::Run(path) | Source::Answer(path) => vec![&**path],
+        _ => Vec::new(),
+    };
+    // The marks of an earlier check may lie among the levels.
+    let has_levels = path.is_file() && Reader::open(path).any(|item| item.is_ok());
+    let inputs = request.walk.files.iter().filter(|_| has_levels).map(|file| file.on_disk().into());
+    destination::check_apart(Some(path), &runs, &inputs.collect::<Vec<_>>())?;
+    match destination::extension(Some(path)).filter(|ending| ending != "csv") {
+        Some(ending) => {
+            Err(Failure::new(format!("cannot write .{ending}: the marks are a .csv file")))
         }
+        None => Destination::open(Some(path)),
     }
-    let file = File::create(path)
-        .map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))?;
-    Ok(MarkSheet::new(Box::new(file) as _)?)
 }
 
 /// Shows only on a terminal.
@@ -260,7 +259,10 @@ fn advise(request: &Request, counts: &BTreeMap<Grade, u64>, nothing_stored: bool
             _ if nothing_stored => {
                 say!("These files store no solution. To check others, use --run or --answers.");
             }
-            Source::Stored => say!("Skipped levels have no stored solution."),
+            Source::Stored if request.prove => say!("Skipped levels have no stored solution."),
+            Source::Stored => {
+                say!("Skipped levels have no stored solution; --prove checks the unsolvable.");
+            }
             _ if request.prove => say!("Skipped levels have no answer in the run."),
             _ => say!("Skipped levels have no solution to replay; --prove checks the unsolvable."),
         }

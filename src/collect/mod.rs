@@ -1,7 +1,7 @@
 //! Joins level files and runs into one pack, with an entry for each distinct puzzle.
 
-mod claims;
 mod header;
+pub(crate) mod loss;
 mod puzzle;
 mod shape;
 mod slc;
@@ -17,20 +17,20 @@ use std::{
 use foldhash::HashMap;
 
 pub(crate) use self::header::hand_down;
-pub use self::{
-    claims::Only,
-    puzzle::{Improvement, Twin},
-    sources::{Problem, Sources},
-};
 use self::{
     header::Header,
+    loss::Loss,
     puzzle::{Puzzle, Sighting},
     shape::Shape,
 };
+pub use self::{
+    puzzle::{Improvement, Only, Twin},
+    sources::{Problem, Sources},
+};
 use crate::{
+    budget::headroom::{Headroom, NoHeadroom},
     input::{Skipped, WalkError},
     run::ReportError,
-    units,
 };
 
 /// Why nothing was collected.
@@ -42,6 +42,12 @@ pub enum CollectError {
     /// A run cannot be read.
     #[error(transparent)]
     Report(#[from] ReportError),
+    /// The sources up to this place have filled the memory.
+    #[error(
+        "there is no memory for a collection beyond {0}, so nothing was written: \
+         collect fewer levels at a time, or allow more memory"
+    )]
+    TooLarge(String, #[source] NoHeadroom),
 }
 
 /// The kind of pack to write.
@@ -78,9 +84,7 @@ pub struct Unheld {
 impl Unheld {
     /// `3 solutions and 1 note`, unless it is nothing.
     pub fn in_words(self) -> Option<String> {
-        let parts = [(self.solutions, ("solution", "solutions")), (self.notes, ("note", "notes"))];
-        let parts = parts.iter().filter(|it| it.0 > 0).map(|&(n, nouns)| units::counted(n, nouns));
-        Some(parts.collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty())
+        Loss { solutions: self.solutions, notes: self.notes, ..Loss::default() }.counts()
     }
 }
 
@@ -108,9 +112,19 @@ struct Collector {
     /// The place of each puzzle, by its whole shape.
     places: HashMap<Box<[u8]>, usize>,
     lists_twins: bool,
+    headroom: Headroom,
 }
 
 impl Collector {
+    /// Makes sure that there is memory for a level at this `place`, which has about so many `bytes`.
+    fn make_room(&mut self, place: &str, bytes: usize) -> Result<(), CollectError> {
+        // The list and the table of the puzzles may double at any time, and so may the problems.
+        let Collection { puzzles, problems, .. } = &self.collection;
+        let growth = puzzles.len() * (size_of::<Puzzle>() + 128) + size_of_val(&problems[..]);
+        (self.headroom.take(size_of::<Puzzle>() + bytes, growth))
+            .map_err(|lack| CollectError::TooLarge(place.into(), lack))
+    }
+
     /// Adds a level. Returns whether it is a new puzzle.
     fn add(&mut self, sighting: Sighting) -> bool {
         let Collection { puzzles, problems, sightings, .. } = &mut self.collection;

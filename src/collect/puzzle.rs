@@ -4,24 +4,34 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{
-    Order, Unheld,
-    claims::{Claim, Claims, Only},
-    shape::Shape,
-    slc,
-    sources::Problem,
-};
+use super::{Order, Unheld, shape::Shape, slc, sources::Problem};
 use crate::{
     Level, Objective, Solution,
     format::{
         StoredSolution,
         notes::{Note, Notes},
     },
-    run::Status,
+    run::{
+        Status,
+        claims::{Claim, Claims},
+    },
 };
 
 /// What the two solutions of a puzzle are best for.
 const AIMS: [Objective; 2] = [Objective::MovesPushes, Objective::PushesMoves];
+
+/// Which puzzles to keep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Only {
+    /// With a solution, proven best or not.
+    Solved,
+    /// With a solution that is not proven best.
+    Unproven,
+    /// With neither a solution nor a proof that there is none.
+    Unsolved,
+    /// With this status of a run.
+    Status(Status),
+}
 
 /// A level as one source has it.
 pub(super) struct Sighting {
@@ -97,8 +107,24 @@ impl Puzzle {
         (is_first, lists_twins): (bool, bool),
         problems: &mut Vec<Problem>,
     ) {
-        let noted = Claims::take_from(&mut sighting.notes);
-        let solutions = sighting.solutions(problems);
+        let mut noted = Claims::take_from(&mut sighting.notes);
+        let before = problems.len();
+        let mut solutions = sighting.stored_solutions(problems);
+        let has_failures = problems.len() > before;
+        let lengths: Vec<_> = solutions.iter().map(|it| it.0.length()).collect();
+        if noted.tie_to(&sighting.level, &lengths) {
+            let why =
+                "its Status has lapsed: the board or the solution has changed since the proof";
+            problems.push(Problem::warning(&sighting.place, why));
+        }
+        // A claim that may have been made for moves that fail must not pass to others.
+        let is_in_doubt = |claim: &mut Claim| {
+            has_failures && claim.is_unchecked && claim.status == Status::Optimal
+        };
+        for Claim { objective, .. } in noted.all.extract_if(.., is_in_doubt) {
+            sighting.notes.add_comment(&format!("They were said to be best in {objective}."));
+        }
+        solutions.extend(sighting.found.take().filter(|found| found.0.pushes() > 0));
         let Sighting { level, place, title, mut notes, claims, .. } = sighting;
         if sighting.is_in_target {
             self.target_has.solutions += solutions.len();
@@ -121,20 +147,16 @@ impl Puzzle {
         }
         let fit = shape.fit(level.player(), &self.level);
         let (has_same_start, difference) = (fit.has_same_start(), fit.difference());
+        // From another start the fewest moves may be fewer.
+        let carries_over = |claim: &Claim| {
+            claim.status != Status::Optimal
+                || has_same_start
+                || claim.objective == Objective::Pushes
+        };
+        claimed.into_iter().filter(carries_over).for_each(|claim| self.claims.add(claim));
         let fitted: Vec<_> = (solutions.into_iter())
             .filter_map(|(solution, source)| Some((fit.solution(&solution)?, source)))
             .collect();
-        for mut claim in claimed {
-            if claim.status == Status::Optimal && !self.level.starts_solved() {
-                let cost = |&(moves, pushes): &(u64, u64)| claim.objective.cost(moves, pushes);
-                let least = fitted.iter().map(|it| it.0.length()).min_by_key(cost);
-                // From another start the fewest moves may be fewer.
-                let holds = has_same_start || claim.objective == Objective::Pushes;
-                let Some(length) = claim.length.or(least).filter(|_| holds) else { continue };
-                claim.length = Some(length);
-            }
-            self.claims.add(claim);
-        }
         fitted.into_iter().for_each(|(solution, source)| self.offer(&solution, source));
         let lengths = self.best.as_ref().map(|best| best.each_ref().map(|kept| kept.length));
         self.first_lengths = self.first_lengths.or(lengths);
@@ -172,25 +194,27 @@ impl Puzzle {
 
     /// The claims that no solution has overtaken: proofs or, without any answer, why a search gave up.
     pub fn standing(&self) -> Vec<Claim> {
-        let is_unsolvable = self.claims.all.iter().any(|claim| claim.status == Status::Unsolvable);
+        let is_unsolvable = self.claims.all.iter().any(|claim| claim.is(Status::Unsolvable));
         let stands = |claim: &&Claim| match claim.status {
             Status::Optimal => {
-                let cost = |(moves, pushes)| claim.objective.cost(moves, pushes);
-                let best = self.solutions().iter().map(|kept| cost(kept.length)).min();
-                self.level.starts_solved() || best.is_some() && best == claim.length.map(cost)
+                let lengths = self.solutions().iter().map(|kept| kept.length);
+                let best = (lengths.map(|length| claim.cost(length)).min())
+                    .or(self.level.starts_solved().then_some((0, 0)));
+                best == claim.length.map(|length| claim.cost(length))
+                    && (best.is_some() || claim.is_unchecked)
             }
-            Status::Unsolvable => !self.is_solved(),
+            Status::Unsolvable if !claim.is_unchecked => !self.is_solved(),
             Status::Solved | Status::Invalid => false,
             _ => !self.is_solved() && !is_unsolvable,
         };
         let mut standing: Vec<_> = self.claims.all.iter().filter(stands).copied().collect();
-        standing.sort_by_key(|claim| (claim.status, claim.objective.name()));
+        standing.sort_by_key(|claim| (claim.status, claim.objective.name(), claim.is_unchecked));
         standing.dedup_by_key(|claim| (claim.status, claim.objective));
         standing
     }
 
     pub fn is(&self, only: Only) -> bool {
-        let has = |status| self.standing().iter().any(|claim| claim.status == status);
+        let has = |status| self.standing().iter().any(|claim| claim.is(status));
         match only {
             Only::Solved => self.is_solved(),
             Only::Unproven => self.is_solved() && !has(Status::Optimal),
@@ -229,8 +253,17 @@ impl Puzzle {
 }
 
 impl Sighting {
-    /// Its solutions that push a box, each with its source. One that fails becomes a note.
-    fn solutions(&mut self, problems: &mut Vec<Problem>) -> Vec<(Solution, String)> {
+    /// About how much memory it adds to a collection.
+    pub fn bytes(&self) -> usize {
+        let found = self.found.as_ref().map_or(0, |found| found.0.moves());
+        3 * self.level.tiles().len()
+            + self.title.len()
+            + found
+            + bytes_of(&self.notes, &self.stored)
+    }
+
+    /// Its stored solutions that push a box, each with its source. One that fails becomes a note.
+    fn stored_solutions(&mut self, problems: &mut Vec<Problem>) -> Vec<(Solution, String)> {
         let mut solutions = Vec::new();
         for stored in &self.stored {
             match stored.replay(&self.level) {
@@ -246,8 +279,14 @@ impl Sighting {
                 }
             }
         }
-        solutions.extend(self.found.take());
         solutions.retain(|(solution, _)| solution.pushes() > 0);
         solutions
     }
+}
+
+/// About how much memory some notes and solutions take.
+pub(super) fn bytes_of(notes: &Notes, solutions: &[StoredSolution]) -> usize {
+    const EACH: usize = 96;
+    let texts = notes.0.iter().map(Note::text).chain(solutions.iter().map(|it| &*it.text));
+    texts.map(|text| EACH + text.len()).sum()
 }

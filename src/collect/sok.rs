@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{claims, puzzle::Puzzle};
+use super::puzzle::Puzzle;
 use crate::{
     format::{
         notes::Notes,
@@ -24,8 +24,9 @@ pub(super) fn write(
         write_board(&puzzle.level, &puzzle.title, &mut text);
         puzzle.notes().into_iter().for_each(|note| note.write(&mut text));
         let mut standing = puzzle.standing();
-        standing.retain(|claim| has_solutions || claim.status != Status::Optimal);
-        claims::write(&standing, puzzle.claims.effort, &mut text);
+        standing.retain(|claim| has_solutions || !claim.is(Status::Optimal));
+        standing.iter().for_each(|claim| claim.write(&puzzle.level, &mut text));
+        puzzle.claims.write_effort(&mut text);
         let solutions = if has_solutions { puzzle.solutions() } else { &[] };
         let headings: &[&str] = if solutions.len() == 1 {
             &["Solution"]

@@ -7,9 +7,8 @@ use std::{
 
 use super::{
     CollectError, Collection, Collector,
-    claims::{Claim, Claims},
     header::{PACK, hand_down},
-    puzzle::Sighting,
+    puzzle::{Sighting, bytes_of},
 };
 use crate::{
     format::{
@@ -17,7 +16,12 @@ use crate::{
         notes::{Note, Notes, plain},
     },
     input::{InputFile, Origin, boards::Boards, walk},
-    run::{Manifest, ManifestError, ReportReader, Status, names::path_to_name, snapshot::Snapshot},
+    run::{
+        Manifest, ManifestError, ReportReader, Status,
+        claims::{Claim, Claims},
+        names::path_to_name,
+        snapshot::Snapshot,
+    },
     units,
 };
 
@@ -47,6 +51,10 @@ pub struct Problem {
 impl Problem {
     pub(super) fn at(place: &str, why: impl fmt::Display) -> Self {
         Self { text: format!("{place}: {why}"), is_warning: false }
+    }
+
+    pub(super) fn warning(place: &str, why: impl fmt::Display) -> Self {
+        Self { is_warning: true, ..Self::at(place, why) }
     }
 }
 
@@ -80,7 +88,7 @@ impl Sources {
                     _ => path_to_name(&folder.join(&file.name)),
                 };
                 let is_target = target.is_some() && fs::canonicalize(file.on_disk()).ok() == target;
-                read_file(file, &name, is_target, &mut collector);
+                read_file(file, &name, is_target, &mut collector)?;
             }
         }
         Ok(collector.collection)
@@ -96,8 +104,9 @@ impl Sources {
             let row = row?;
             let place = units::place((&row.file, row.level));
             if row.status == Status::Invalid {
-                let problem = Problem::at(&format!("{run}: {place}"), &row.message);
-                collector.collection.problems.push(Problem { is_warning: true, ..problem });
+                collector.make_room(&place, row.message.len())?;
+                let problem = Problem::warning(&format!("{run}: {place}"), &row.message);
+                collector.collection.problems.push(problem);
             }
             let Some(mut board) = boards.find(&row) else { continue };
             if file != row.file {
@@ -105,11 +114,8 @@ impl Sources {
                 collector.collection.header.add(&file, &pack);
             }
             hand_down(&pack, &mut board.notes);
-            let length = board.solution.as_ref().map(|solution| solution.length());
-            let claim =
-                Claim { status: row.status, objective: row.objective.unwrap_or_default(), length };
-            let is_backed = length.is_some() || !row.status.has_solution();
-            let is_new = collector.add(Sighting {
+            let claim = Claim::of_row(&row, &board.level, board.solution.as_ref());
+            let sighting = Sighting {
                 level: board.level,
                 title: plain(&row.title).trim().into(),
                 notes: board.notes,
@@ -117,14 +123,13 @@ impl Sources {
                 found: board
                     .solution
                     .map(|solution| (solution, format!("{place} in the run {run}"))),
-                claims: Claims {
-                    all: Vec::from_iter(is_backed.then_some(claim)),
-                    effort: row.nodes,
-                },
+                claims: Claims::new(claim, row.nodes),
                 place,
                 is_of_run: true,
                 is_in_target: false,
-            });
+            };
+            collector.make_room(&sighting.place, sighting.bytes())?;
+            let is_new = collector.add(sighting);
             collector.collection.header.has_others |= is_new && pack.0.is_empty();
         }
         let gaps = boards.gaps.warnings().into_iter().map(|gap| Problem::at(&run, gap));
@@ -150,7 +155,12 @@ fn label(path: &Path) -> PathBuf {
     names[if path.is_absolute() { names.len().saturating_sub(2) } else { 0 }..].iter().collect()
 }
 
-fn read_file(file: &InputFile, name: &str, is_target: bool, collector: &mut Collector) {
+fn read_file(
+    file: &InputFile,
+    name: &str,
+    is_target: bool,
+    collector: &mut Collector,
+) -> Result<(), CollectError> {
     let (mut reader, mut pack) = (file.open_to(Depth::Notes), Notes::default());
     let (mut has_levels, mut has_new, mut is_whole) = (false, false, true);
     let mut unplayable = Notes::default();
@@ -174,18 +184,19 @@ fn read_file(file: &InputFile, name: &str, is_target: bool, collector: &mut Coll
             }
         };
         has_levels = true;
+        is_whole &= entry.is_whole();
         let Entry { number, title, level, solutions, warning, mut notes, .. } = entry;
         let place = units::place((name, Some(number)));
-        if let Some(warning) = warning {
-            is_whole &= !warning.contains("over the limit");
-            collection.problems.push(Problem { is_warning: true, ..Problem::at(&place, warning) });
-        }
+        collection.problems.extend(warning.map(|warning| Problem::warning(&place, warning)));
         let level = match level {
             Ok(level) => level,
             Err(why) => {
                 let problem =
                     Problem::at(&place, format!("{why}; it is kept as a comment at the top"));
                 collection.problems.push(problem);
+                collector.make_room(&place, 4 * bytes_of(&notes, &solutions))?;
+                // Whatever was proven, it was not of this board.
+                Claims::take_from(&mut notes);
                 unplayable.add(PACK, &format!("{place}, which is not playable"));
                 unplayable.add(Note::TITLE, &title);
                 unplayable.append(notes);
@@ -194,7 +205,7 @@ fn read_file(file: &InputFile, name: &str, is_target: bool, collector: &mut Coll
             }
         };
         hand_down(&pack, &mut notes);
-        has_new |= collector.add(Sighting {
+        let sighting = Sighting {
             level,
             place,
             title,
@@ -204,7 +215,9 @@ fn read_file(file: &InputFile, name: &str, is_target: bool, collector: &mut Coll
             claims: Claims::default(),
             is_of_run: false,
             is_in_target: is_target,
-        });
+        };
+        collector.make_room(&sighting.place, sighting.bytes())?;
+        has_new |= collector.add(sighting);
     }
     let collection = &mut collector.collection;
     pack.append(reader.take_notes());
@@ -212,8 +225,13 @@ fn read_file(file: &InputFile, name: &str, is_target: bool, collector: &mut Coll
     if has_levels {
         collection.header.add(name, &pack);
         collection.header.add(name, &unplayable);
+        collection.problems.extend(reader.guessed_encoding().map(|guess| {
+            let why = format!("it is not valid UTF-8, and was read as {guess}, which is a guess");
+            Problem::warning(name, format!("{why}; if its text looks wrong, give --encoding"))
+        }));
     }
     if is_target && (has_levels || file.is_named() || !is_whole) {
         collection.target = Some(is_whole && collection.target != Some(false));
     }
+    Ok(())
 }

@@ -23,6 +23,8 @@ pub(crate) struct Decoded<R> {
     valid: usize,
     /// The first bytes as they came, by which a file that is no text can be named.
     pub signature: Vec<u8>,
+    /// The encoding, if it had to be guessed.
+    pub guess: Option<&'static Encoding>,
 }
 
 type Converter<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Fused<R>>, Vec<u8>>;
@@ -36,7 +38,8 @@ impl<R: Read> Decoded<R> {
         let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
         let known = marked.or(given.map(|it| it.0)).or_else(|| unmarked(&bytes));
         let signature = bytes[..bytes.len().min(4)].to_vec();
-        let mut decoded = Self { plain, converter: None, bytes, taken: 0, valid: 0, signature };
+        let mut decoded =
+            Self { plain, converter: None, bytes, taken: 0, valid: 0, signature, guess: None };
         if let Some(encoding) = known {
             decoded.convert_from(encoding);
         }
@@ -61,7 +64,10 @@ impl<R: Read> Decoded<R> {
                 Ok("") => break,
                 Ok(text) => self.valid = text.len(),
                 Err(cut) if cut.error_len().is_none() && !ended => self.valid = cut.valid_up_to(),
-                Err(_) => self.convert_from(guess(&self.bytes)),
+                Err(_) => {
+                    let guess = *self.guess.insert(guess(&self.bytes));
+                    self.convert_from(guess);
+                }
             }
         }
         Ok(())

@@ -1,6 +1,9 @@
 //! What a reader is told about a file, and how much of it is wanted.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use super::{Alphabet, Encoding, Entry, Format, InvalidLevel, board::Board, error::Cause};
 
@@ -34,7 +37,11 @@ pub(crate) enum Depth {
 pub(super) struct Reading {
     pub dialect: Dialect,
     pub depth: Depth,
+    /// Is told the file's encoding, if that has to be guessed.
+    pub guess: Guess,
 }
+
+pub(super) type Guess = Arc<OnceLock<Encoding>>;
 
 impl Reading {
     pub fn keeps_notes(&self) -> bool {

@@ -7,6 +7,9 @@ use super::{
 };
 use crate::{Direction, Level, Solution};
 
+/// How the warnings end that say that notes or solutions were left out.
+const LEFT_OUT: &str = "over the limit for one level";
+
 /// The kind of a level file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -59,9 +62,17 @@ impl Entry {
         }
     }
 
-    /// Keeps the first warning only, so that a hostile file cannot pile them up.
+    /// Whether it has all the notes and solutions that its file has for it.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.warning.as_ref().is_none_or(|warning| !warning.ends_with(LEFT_OUT))
+    }
+
+    /// Keeps one warning only, so that a hostile file cannot pile them up: the first, unless a later
+    /// one says that something is left out.
     pub(super) fn warn(&mut self, line: u64, warning: &str) {
-        self.warning.get_or_insert_with(|| format!("line {line}: {warning}"));
+        if self.warning.is_none() || warning.ends_with(LEFT_OUT) && self.is_whole() {
+            self.warning = Some(format!("line {line}: {warning}"));
+        }
     }
 }
 
@@ -85,6 +96,15 @@ pub struct StoredSolution {
     pub text: String,
     /// Where a collection has it from.
     pub(crate) source: Option<String>,
+    /// What its heading says that it is best in.
+    pub(crate) measure: Option<Measure>,
+}
+
+/// What a solution is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Moves,
+    Pushes,
 }
 
 impl StoredSolution {

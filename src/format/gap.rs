@@ -259,6 +259,7 @@ impl Gap {
         let level = self.entry.as_ref().and_then(|entry| entry.level.as_ref().ok());
         let title = level.and_then(|level| moves.take_title(level, touches_board));
         let meaning = moves.meaning(level, touches_board && title.is_none());
+        let measure = moves.measure();
         let Moves { line, text, .. } = moves;
         self.heading = None;
         if meaning == Meaning::Words {
@@ -274,7 +275,7 @@ impl Gap {
                     entry.warn(line, "the solutions from here on are over the limit for one level");
                 } else {
                     self.bytes[0] += text.len();
-                    entry.solutions.push(StoredSolution { line, text, source: None });
+                    entry.solutions.push(StoredSolution { line, text, source: None, measure });
                 }
             }
             _ => self.remark(line, &text),

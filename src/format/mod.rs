@@ -48,6 +48,7 @@ pub use answer::{Answer, AnswerError, parse_answer, write_answer};
 pub(crate) use dialect::Depth;
 pub use dialect::Dialect;
 pub use encoding::{Encoding, EncodingError};
+pub(crate) use entry::Measure;
 pub use entry::{Entry, Format, StoredSolution};
 pub use error::{InvalidLevel, ReadError};
 pub use lurd::{LurdError, parse_lurd};

@@ -1,6 +1,6 @@
 //! Tells the moves under a board from words, and a solution from a saved game.
 
-use super::{MAX_LINE, lurd::parse_at_most, notes::key_and_value};
+use super::{MAX_LINE, Measure, lurd::parse_at_most, notes::key_and_value};
 use crate::{Level, puzzle::Grid};
 
 /// Moves are tried on the board up to so many steps. Longer ones count as a solution.
@@ -11,14 +11,15 @@ const TITLE_BYTES: usize = 24;
 /// What a line says of the moves that follow it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
-    Solution,
+    /// `Solution/Moves` and `Solution/Pushes` also say what it is best in.
+    Solution(Option<Measure>),
     /// A saved game, or a game played in reverse.
     Snapshot,
 }
 
 /// The words of a heading that says nothing but what follows.
-const PLAIN_WORDS: [&str; 8] =
-    ["solution", "solutions", "best", "optimal", "moves", "pushes", "and", "lurd"];
+const PLAIN_WORDS: [&str; 9] =
+    ["solution", "solutions", "best", "optimal", "for", "moves", "pushes", "and", "lurd"];
 
 fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
@@ -50,7 +51,16 @@ impl Heading {
         }
         let is_solution = is_among(subject, &subjects[..2]) || has(&subjects[..2]);
         let is_forward_and_whole = !has(&["reverse", "partial", "unfinished", "incomplete"]);
-        Some(if is_solution && is_forward_and_whole { Self::Solution } else { Self::Snapshot })
+        let measure = match line.to_ascii_lowercase().split([' ', ':', '(']).next()? {
+            "solution/moves" => Some(Measure::Moves),
+            "solution/pushes" => Some(Measure::Pushes),
+            _ => None,
+        };
+        Some(if is_solution && is_forward_and_whole {
+            Self::Solution(measure)
+        } else {
+            Self::Snapshot
+        })
     }
 
     /// Whether a heading has no words of its author's own, as `Best solution 12/4` has none.
@@ -95,6 +105,11 @@ impl Moves {
         })
     }
 
+    /// What their heading says that they are best in.
+    pub fn measure(&self) -> Option<Measure> {
+        if let Some(Heading::Solution(measure)) = self.heading { measure } else { None }
+    }
+
     pub fn goes_on_with(&self, text: &str) -> bool {
         is_mostly_moves(text) || is_moves_with_jumps(text)
     }
@@ -130,7 +145,7 @@ impl Moves {
         let may_be_title = is_short && (touches_board || is_wordy);
         match self.heading {
             Some(Heading::Snapshot) => return Meaning::Snapshot,
-            Some(Heading::Solution) if !may_be_title => return Meaning::Solution,
+            Some(Heading::Solution(_)) if !may_be_title => return Meaning::Solution,
             _ => {}
         }
         match level.and_then(|level| play(level, &self.text)) {

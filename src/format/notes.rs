@@ -36,6 +36,10 @@ impl Note {
         self.key.eq_ignore_ascii_case(key)
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

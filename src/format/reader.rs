@@ -5,7 +5,7 @@ use std::{fmt, fs::File, io::Read, iter::FusedIterator, mem, path::Path, vec};
 use super::{
     Depth, Dialect, Encoding, Entry, MAX_FILE, ReadError,
     archive::{Member, Packing, Stream, gunzip, is_gzip_too_large, sniff},
-    dialect::Reading,
+    dialect::{Guess, Reading},
     json::{Json, is_json},
     judge::{self, Header},
     lines::Lines,
@@ -27,6 +27,7 @@ pub struct Reader<'a> {
     levels: u64,
     /// About the file as a whole, as far as it has been read.
     notes: Notes,
+    guess: Guess,
 }
 
 enum State<'a> {
@@ -79,7 +80,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn of_file(path: &Path, dialect: &Dialect, depth: Depth) -> Self {
-        Self::starting(State::of_file(path, Reading { dialect: dialect.clone(), depth }))
+        Self::starting(dialect, depth, |reading| State::of_file(path, reading))
     }
 
     pub(crate) fn of_stream(
@@ -87,24 +88,32 @@ impl<'a> Reader<'a> {
         dialect: &Dialect,
         depth: Depth,
     ) -> Self {
-        let reading = Reading { dialect: dialect.clone(), depth };
-        Self::starting(
-            sniff(source).map_err(ReadError::from).and_then(|(packing, source)| {
-                State::of_packed(packing, source, reading, &|| false)
-            }),
-        )
+        Self::starting(dialect, depth, |reading| {
+            let (packing, source) = sniff(source)?;
+            State::of_packed(packing, source, reading, &|| false)
+        })
     }
 
     pub(crate) fn of_member(member: &Member, dialect: &Dialect, depth: Depth) -> Self {
-        let reading = Reading { dialect: dialect.clone(), depth };
-        Self::starting(
-            member.open().and_then(|source| State::of_unpacked(source, reading, &|| false)),
-        )
+        Self::starting(dialect, depth, |reading| {
+            State::of_unpacked(member.open()?, reading, &|| false)
+        })
     }
 
-    fn starting(state: Result<State<'a>, ReadError>) -> Self {
+    fn starting(
+        dialect: &Dialect,
+        depth: Depth,
+        start: impl FnOnce(Reading) -> Result<State<'a>, ReadError>,
+    ) -> Self {
+        let guess = Guess::default();
+        let state = start(Reading { dialect: dialect.clone(), depth, guess: guess.clone() });
         let state = state.unwrap_or_else(|error| State::Last(Box::new(Err(error))));
-        Self { state, levels: 0, notes: Notes::default() }
+        Self { state, levels: 0, notes: Notes::default(), guess }
+    }
+
+    /// The encoding of the text so far, if that had to be guessed.
+    pub(crate) fn guessed_encoding(&self) -> Option<Encoding> {
+        self.guess.get().copied()
     }
 
     /// What has been read of the notes on the file as a whole, since the last call.
@@ -173,7 +182,7 @@ impl<'a> State<'a> {
         reading: Reading,
         is_too_large: IsTooLarge<'_>,
     ) -> Result<Self, ReadError> {
-        let window = Window::new(source, reading.dialect.encoding)?;
+        let window = Window::new(source, reading.dialect.encoding, reading.guess.clone())?;
         let head = window.text();
         let (collection, binary) = (is_collection(head), is_binary(head));
         // A film is no level file, however large. Zeros could be one that is damaged.

@@ -21,7 +21,7 @@ use super::{
     row::{self, Encoder, FIRST_COLUMNS, HEADER, hexadecimal},
     temporary,
 };
-use crate::Cancel;
+use crate::{Cancel, Fingerprint};
 
 /// Appends rows to a journal.
 pub(crate) struct Journal {
@@ -140,25 +140,47 @@ impl Iterator for JournalReader {
     }
 }
 
-/// Finds the rows of a journal by file and level. It holds 16 bytes for each, and reads the rest
-/// on demand.
+/// Finds the rows of a journal by file and level, or by board. It holds 32 bytes for each, and reads
+/// the rest on demand.
 pub(crate) struct Recall {
     reader: JournalReader,
     /// By file, the level and the offset of each row, sorted.
     index: BTreeMap<String, Vec<(u64, u64)>>,
+    /// The board of each row, and its [`rank`] above its offset, sorted.
+    boards: Vec<(Fingerprint, u64)>,
     /// The end of the last sound row.
     length: u64,
+}
+
+/// The low bits of an entry in [`Recall::boards`], which hold the row's offset.
+const OFFSET_BITS: u32 = 40;
+/// How many rows from other places a board is given. A pack may have the same board any number of times.
+const MOST_FROM_ELSEWHERE: usize = 4;
+
+/// Puts proofs first, then solutions by their cost, then the rest by their bounds.
+fn rank(row: &Record) -> u64 {
+    const HALF: u64 = 1 << (63 - OFFSET_BITS);
+    match row.kept_length() {
+        _ if row.status.is_proof() => 0,
+        Some((moves, pushes)) => {
+            1 + row.objective.unwrap_or_default().cost(moves, pushes).0.min(HALF - 2)
+        }
+        None => 2 * HALF - 1 - row.lower_bound.unwrap_or(0).min(HALF - 1),
+    }
 }
 
 impl Recall {
     /// Reads the journal at `path`.
     pub fn load(path: &Path, cancel: &Cancel) -> Result<Self, FolderError> {
         let mut reader = JournalReader::open(path)?;
-        let (mut index, mut length) = (BTreeMap::<_, Vec<_>>::new(), 0);
+        let (mut index, mut boards, mut length) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), 0);
         for row in &mut reader {
             unless_cancelled(cancel)?;
             let (record, bytes) = row?;
             let level = record.order().1;
+            boards.extend(
+                record.fingerprint.map(|it| (it, rank(&record) << OFFSET_BITS | bytes.start)),
+            );
             let rows = index.entry(record.file).or_insert_with(|| Vec::with_capacity(1));
             rows.push((level, bytes.start));
             length = bytes.end;
@@ -167,7 +189,9 @@ impl Recall {
             rows.sort_unstable();
             rows.shrink_to_fit();
         }
-        Ok(Self { reader, index, length })
+        boards.sort_unstable();
+        boards.shrink_to_fit();
+        Ok(Self { reader, index, boards, length })
     }
 
     /// Puts at `path` a new journal with those of `rows` that are worth keeping, and reads it.
@@ -198,7 +222,7 @@ impl Recall {
         const EACH_FILE: usize = 128;
         let bytes =
             |(file, rows): (&String, &Vec<_>)| EACH_FILE + file.len() + size_of_val(&rows[..]);
-        self.index.iter().map(bytes).sum::<usize>() as u64
+        (self.index.iter().map(bytes).sum::<usize>() + size_of_val(&self.boards[..])) as u64
     }
 
     /// The files that it has rows for, in order.
@@ -223,6 +247,20 @@ impl Recall {
         offsets.into_iter().filter_map(|offset| self.reader.row_at(offset)).rev().collect()
     }
 
+    /// The best few rows that have the board of `wanted` and another file or level, the best first.
+    pub fn rows_elsewhere(&mut self, wanted: &Record) -> Vec<Record> {
+        let (file, level) = wanted.order();
+        let own = self.entries(file, level..=level);
+        let start = self.boards.partition_point(|row| Some(row.0) < wanted.fingerprint);
+        let offsets: Vec<_> = (self.boards[start..].iter())
+            .take_while(|row| Some(row.0) == wanted.fingerprint)
+            .map(|row| row.1 & ((1 << OFFSET_BITS) - 1))
+            .filter(|&offset| own.binary_search(&(level, offset)).is_err())
+            .take(MOST_FROM_ELSEWHERE)
+            .collect();
+        offsets.into_iter().filter_map(|offset| self.reader.row_at(offset)).collect()
+    }
+
     /// The latest row for each file and level, in the order of a report.
     pub fn latest(self) -> impl Iterator<Item = Record> {
         self.by_level().filter_map(|rows| rows.into_iter().next())
@@ -233,7 +271,7 @@ impl Recall {
         self.by_level().flat_map(|rows| {
             let mut boards = Vec::<Record>::new();
             for row in rows {
-                if !boards.iter().any(|later| is_same_board(later, &row)) {
+                if !boards.iter().any(|later| later.fingerprint == row.fingerprint) {
                     boards.push(row);
                 }
             }
@@ -262,11 +300,6 @@ pub(crate) fn is_worth_keeping(record: &Record) -> bool {
     !matches!(record.status, Status::Invalid | Status::Error)
         || record.keeps_solution()
         || record.cpu.is_some()
-}
-
-/// The size counts as well as the fingerprint, because messages name cells of the board as drawn.
-pub(crate) fn is_same_board(one: &Record, other: &Record) -> bool {
-    (one.fingerprint, one.width, one.height) == (other.fingerprint, other.width, other.height)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Keeps a second process out of a run folder.
+//! Keeps a second process out of a run folder, or away from a file that is being replaced.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -10,8 +10,8 @@ use super::{FolderError, Writing};
 
 const LOCK_FILE: &str = ".sokobatch.lock";
 
-/// The sole right to write into a folder. The system takes it back from a process that dies.
-pub(super) struct Lock {
+/// The sole right to write. The system takes it back from a process that dies.
+pub(crate) struct Lock {
     path: PathBuf,
     /// Why the file system gives no locks, if it does not. A run is of use there all the same.
     pub unavailable: Option<String>,
@@ -20,17 +20,22 @@ pub(super) struct Lock {
 
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self, FolderError> {
-        let path = folder.join(LOCK_FILE);
+        let lock = Self::by_file(folder.join(LOCK_FILE)).writing(folder)?;
+        lock.ok_or_else(|| FolderError::Locked(folder.into()))
+    }
+
+    /// The lock that the file at `path` stands for, unless another process has it.
+    pub fn by_file(path: PathBuf) -> io::Result<Option<Self>> {
         loop {
-            let file = open(&path).writing(folder)?;
+            let file = open(&path)?;
             let unavailable = match file.try_lock() {
                 Ok(()) => None,
-                Err(TryLockError::WouldBlock) => return Err(FolderError::Locked(folder.into())),
+                Err(TryLockError::WouldBlock) => return Ok(None),
                 Err(TryLockError::Error(error)) => Some(error.to_string()),
             };
             // The last holder may have removed the file between our opening and locking it.
-            if is_still_at(&file, &path).writing(&path)? {
-                return Ok(Self { path, unavailable, _file: file });
+            if is_still_at(&file, &path)? {
+                return Ok(Some(Self { path, unavailable, _file: file }));
             }
         }
     }

@@ -1,12 +1,13 @@
 //! The run folder: its report, manifest, journal and answer files.
 
 pub(crate) mod answers;
+pub(crate) mod claims;
 mod error;
 pub(crate) mod folder;
 pub(crate) mod journal;
 mod level_list;
 mod limits;
-mod lock;
+pub(crate) mod lock;
 mod loss;
 mod manifest;
 pub(crate) mod names;

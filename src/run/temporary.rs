@@ -1,7 +1,7 @@
 //! Files that are replaced whole or not at all, and what a killed process leaves of that.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io,
     path::Path,
 };
@@ -32,17 +32,23 @@ pub(super) fn clear_locked(folder: &Path) {
 }
 
 /// A temporary file in a folder that other processes may write too. It is locked while it is open,
-/// which tells it from one that a killed process left.
-pub fn create_in(folder: &Path) -> io::Result<NamedTempFile> {
+/// which tells it from one that a killed process left. Unless it `is_private`, it gets the usual
+/// permissions of a new file.
+pub fn create_in(folder: &Path, is_private: bool) -> io::Result<NamedTempFile> {
     clear_abandoned(folder);
-    // Made by `File`, it gets the usual permissions and not those of a secret.
-    let file = Builder::new()
-        .prefix(PREFIX)
-        .suffix(SUFFIX)
-        .make_in(folder, |name| File::create_new(name))?;
-    // Where there are no locks, nobody else can take one, and so nobody clears the file.
-    let _ = file.as_file().try_lock();
-    Ok(file)
+    let mut builder = Builder::new();
+    builder.prefix(PREFIX).suffix(SUFFIX);
+    loop {
+        let file = match is_private {
+            true => builder.tempfile_in(folder)?,
+            false => builder.make_in(folder, |name| File::create_new(name))?,
+        };
+        // Where there are no locks, nobody else can take one, and so nobody clears the file.
+        let is_taken = matches!(file.as_file().try_lock(), Err(TryLockError::WouldBlock));
+        if !is_taken && file.path().exists() {
+            return Ok(file);
+        }
+    }
 }
 
 fn clear_abandoned(folder: &Path) {
@@ -75,9 +81,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let names = [".sokobatch-config", ".sokobatch-abcdef.tmp", ".sokobatch-aB3dEf", "aB3dEf"];
         let paths = names.map(|name| folder.path().join(name));
-        let in_use = create_in(folder.path()).unwrap();
+        let in_use = create_in(folder.path(), false).unwrap();
         paths.iter().for_each(|path| fs::write(path, "").unwrap());
-        create_in(folder.path()).unwrap();
+        create_in(folder.path(), false).unwrap();
         assert_eq!(paths.map(|path| path.exists()), [true, false, false, true]);
         assert!(in_use.path().exists());
     }

@@ -44,9 +44,10 @@ impl Totals {
             None => drop(self.statuses.insert(record.status.name().into(), 1)),
         }
         let micros = record.time.map(|time| time.as_micros() as u64);
+        let (moves, pushes) = record.length().unzip();
         for (sum, value) in [
-            (&mut self.moves, record.moves),
-            (&mut self.pushes, record.pushes),
+            (&mut self.moves, moves),
+            (&mut self.pushes, pushes),
             (&mut self.nodes, record.nodes),
             (&mut self.search_microseconds, micros),
         ] {

@@ -4,7 +4,7 @@ use std::{collections::HashSet, iter, path::Path};
 
 use super::{inputs::levels_of, request::VerifyError};
 use crate::{
-    format::{Entry, ReadError},
+    format::{Depth, Entry, ReadError},
     input::{InputFile, Origin, Walk},
     run::{
         LevelList, Manifest, Record, ReportError, Settings, names::path_to_name, snapshot::Snapshot,
@@ -127,7 +127,8 @@ impl<'a> Run<'a> {
         let number = |item: &Result<Entry, _>| item.as_ref().ok().map(|entry| entry.number);
         let mut levels = (self.files.iter())
             .flat_map(move |(name, file)| {
-                levels_of(file, to_read).map(move |item| (name.as_str(), *file, item))
+                levels_of(file, to_read, Depth::Levels)
+                    .map(move |item| (name.as_str(), *file, item))
             })
             .filter(move |(.., item)| has(asked, number(item)))
             .zip((0..).map(move |row| shard.is_whole() || self.same_paths && shard.has(row)))

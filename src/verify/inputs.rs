@@ -8,7 +8,7 @@ use std::{
 
 use super::{Grade, Mark};
 use crate::{
-    format::{Entry, ReadError, loose_lurd, parse_answer},
+    format::{Depth, Entry, ReadError, loose_lurd, parse_answer},
     input::InputFile,
     run::LevelList,
 };
@@ -20,12 +20,15 @@ const MAX_ANSWER: u64 = 64 << 20;
 pub(super) fn levels_of<'a>(
     file: &InputFile,
     wanted: Option<&'a LevelList>,
+    depth: Depth,
 ) -> impl Iterator<Item = Result<Entry, ReadError>> + Send + use<'a> {
     let named = file.is_named();
     let last = wanted.map_or(u64::MAX, LevelList::last);
-    file.open().take(usize::try_from(last).unwrap_or(usize::MAX)).filter(move |item| match item {
-        Ok(entry) => wanted.is_none_or(|wanted| wanted.contains(entry.number)),
-        Err(error) => named || !matches!(error, ReadError::NoLevel),
+    file.open_to(depth).take(usize::try_from(last).unwrap_or(usize::MAX)).filter(move |item| {
+        match item {
+            Ok(entry) => wanted.is_none_or(|wanted| wanted.contains(entry.number)),
+            Err(error) => named || !matches!(error, ReadError::NoLevel),
+        }
     })
 }
 

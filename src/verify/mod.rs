@@ -21,6 +21,7 @@ pub(crate) mod request;
 pub(crate) mod row;
 pub(crate) mod session;
 pub(crate) mod sheet;
+mod stored;
 
 pub use examiner::mark_answer;
 pub use mark::{Grade, Mark};

@@ -33,6 +33,8 @@ pub struct Request {
     pub settings: Settings,
     /// Solve to see whether stored solutions are best, or whether a run's proofs hold.
     pub prove: bool,
+    /// Hold a stored solution to the objectives that its pack claims for it, if there are any.
+    pub heeds_claims: bool,
     /// Hold the inputs to the contest's limits, and answer files to its exact format.
     pub contest: bool,
 }

@@ -14,11 +14,11 @@ use super::{
     inputs::{find_answer, levels_of, or_lurd_file, read_answer},
     parallel::in_order,
     request::{Marked, Request, Source, VerifyError},
-    row,
+    row, stored,
 };
 use crate::{
     Level,
-    format::{Entry, ReadError, StoredSolution},
+    format::{Depth, Entry, ReadError},
     input::InputFile,
     run::{ANSWERS_FOLDER, MANIFEST_FILE},
 };
@@ -28,23 +28,19 @@ pub fn verify(
     request: &Request,
     deliver: impl FnMut(Marked) -> io::Result<()>,
 ) -> Result<(), VerifyError> {
-    let Request { walk, source, settings, prove, contest } = request;
+    let Request { walk, source, settings, prove, contest, .. } = request;
     let mark_answer = |examiner: &mut Examiner<'_>, level: &Level, answer: &[u8]| {
         let fault = contest.then(|| contest::format_fault(answer)).flatten();
         fault.map_or_else(|| examiner.answer(level, answer), Mark::wrong)
     };
     let wanted = settings.levels.as_ref();
+    let depth = if matches!(source, Source::Stored) { Depth::Notes } else { Depth::Levels };
     let mut levels = (walk.files.iter())
-        .flat_map(|file| levels_of(file, wanted).map(move |item| Ok((file, item))));
+        .flat_map(|file| levels_of(file, wanted, depth).map(move |item| Ok((file, item))));
     match source {
         Source::Stored => in_order(settings, levels, deliver, |examiner, (file, item)| {
             mark_level(file, &item, *contest, |entry, level| {
-                let examine = |stored| mark_stored(level, stored, prove.then_some(&mut *examiner));
-                match &entry.solutions[..] {
-                    [] if *contest => vec![Mark::new(Grade::Valid, "within the contest's limits")],
-                    [] => vec![Mark::new(Grade::Skipped, "no solution is stored")],
-                    solutions => solutions.iter().map(examine).collect(),
-                }
+                stored::mark(request, entry, level, examiner)
             })
         }),
         Source::Answers(folder) => {
@@ -130,18 +126,4 @@ fn mark_level(
         Err(error) => vec![Mark::new(Grade::Invalid, error)],
     };
     marks.into_iter().map(|mark| Marked::new(file, item, mark)).collect()
-}
-
-fn mark_stored(
-    level: &Level,
-    stored: &StoredSolution,
-    examiner: Option<&mut Examiner<'_>>,
-) -> Mark {
-    let solution = stored.replay(level).map_err(Mark::wrong);
-    let mark = match (solution, examiner) {
-        (Ok(solution), Some(examiner)) => examiner.settle(level, Some(&solution)),
-        (Ok(solution), None) => Mark::valid(&solution),
-        (Err(mark), _) => mark,
-    };
-    mark.about(format_args!("the solution at line {}", stored.line))
 }

@@ -114,3 +114,47 @@ fn nothing_outlives_a_signal() {
         assert!(sandbox.rows("run/.unfinished/journal.csv").is_empty());
     }
 }
+
+#[test]
+fn a_folder_that_the_program_has_locked_is_removed() {
+    use std::{
+        fs::{self, Permissions},
+        os::unix::{fs::PermissionsExt, process::CommandExt},
+    };
+
+    let sandbox = sandbox();
+    let script = "mkdir -p a/b; touch a/b/c; chmod 0 a/b; chmod 500 a .; echo R";
+    fs::copy(OURS, sandbox.write("script.sh", script).path("ours")).unwrap();
+    fs::create_dir(sandbox.path("temporary")).unwrap();
+    for folder in ["", "temporary"] {
+        fs::set_permissions(sandbox.path(folder), Permissions::from_mode(0o777)).unwrap();
+    }
+    let mut command = std::process::Command::new(sandbox.path("ours"));
+    command.args([
+        "bench",
+        "a.xsb",
+        "--levels=1",
+        "-qo",
+        "run",
+        "--command",
+        "sh script.sh {here}",
+    ]);
+    command.current_dir(sandbox.path("")).env("TMPDIR", sandbox.path("temporary"));
+    // Permissions do not hold for root.
+    if rustix::process::geteuid().is_root() {
+        command.uid(65534).gid(65534);
+    }
+    // A process that another test is just starting holds the new file open for a moment.
+    wait_until(|| command.status().is_ok());
+    assert_eq!(columns(&sandbox, "run", "status"), ["solved"]);
+    assert_eq!(fs::read_dir(sandbox.path("temporary")).unwrap().count(), 0);
+}
+
+#[test]
+fn it_works_where_the_end_of_children_is_ignored() {
+    let sandbox = sandbox();
+    let script = "trap '' CHLD; exec \"$0\" bench a.xsb --levels 1 -o run --command 'echo R'";
+    let mut shell = assert_cmd::Command::new("bash");
+    shell.current_dir(sandbox.path("")).args(["-c", script, OURS]).assert().code(0);
+    assert_eq!(columns(&sandbox, "run", "status message"), ["solved "]);
+}

@@ -1,12 +1,12 @@
 //! The options, the messages and the guards.
 
-use predicates::{prelude::*, str::contains};
+use predicates::str::contains;
 
 use crate::{common::*, *};
 
 /// Two moves, and the same mirrored and with the player a step further off.
-const HALL: &str = "#######\n# @ $.#\n#######\n";
-const TWIN: &str = "#######\n#.$  @#\n#######\n";
+pub const HALL: &str = "#######\n# @ $.#\n#######\n";
+pub const TWIN: &str = "#######\n#.$  @#\n#######\n";
 
 fn titles(sandbox: &Sandbox, file: &str) -> Vec<String> {
     entries(sandbox, file).into_iter().map(|entry| entry.title).collect()
@@ -51,15 +51,6 @@ fn runs_give_the_best_in_moves_and_the_best_in_pushes() {
     }
     sandbox.run("collect out.sok -o -").code(0).stdout(text);
     sandbox.run("collect moves -o a.xsb").code(2).stderr(contains("is an input"));
-}
-
-#[test]
-fn a_claim_falls_with_its_solution() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.sok", format!("{HALL}Status: optimal (moves)\nSolution\nlrrR\n"));
-    sandbox.write("b.sok", format!("{HALL}Status: unsolvable (moves)\nSolution\nrR\n"));
-    sandbox.run("collect a.sok -o -").stdout(contains("Status"));
-    sandbox.run("collect a.sok b.sok -o -").stdout(contains("Status").not());
 }
 
 #[test]

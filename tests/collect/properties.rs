@@ -5,7 +5,7 @@ use sokobatch::{Direction, Game, Level, Objective, Options, Verdict, solve};
 
 use crate::*;
 
-type Rows = Vec<Vec<u8>>;
+pub type Rows = Vec<Vec<u8>>;
 
 /// Lines that a reader could take for something else. `%` is a word that no other note has.
 const NOTES: [&str; 16] = [
@@ -27,11 +27,11 @@ const NOTES: [&str; 16] = [
     "Snapshot %\nlrlrlrlrlr",
 ];
 
-fn level(rows: &Rows) -> Level {
+pub fn level(rows: &Rows) -> Level {
     Level::from_rows(rows).unwrap()
 }
 
-fn random_room(rng: &mut Rng) -> Rows {
+pub fn random_room(rng: &mut Rng) -> Rows {
     let (height, width) = (rng.usize(3..6), rng.usize(4..7));
     let mut cells = vec![b' '; height * width];
     let pieces: &[u8] = [&b"@$.#"[..], b"@$$..", b"@$."][rng.usize(..3)];
@@ -45,7 +45,7 @@ fn random_room(rng: &mut Rng) -> Rows {
 }
 
 /// The eight images of a board.
-fn images(rows: &Rows) -> Vec<Rows> {
+pub fn images(rows: &Rows) -> Vec<Rows> {
     let rotated = |rows: &Rows| {
         Some((0..rows[0].len()).map(|at| rows.iter().rev().map(|row| row[at]).collect()).collect())
     };
@@ -72,7 +72,7 @@ fn starts(rows: &Rows) -> Vec<Rows> {
     found
 }
 
-fn best(level: &Level, objective: Objective) -> Option<sokobatch::Solution> {
+pub fn best(level: &Level, objective: Objective) -> Option<sokobatch::Solution> {
     let mut options = Options::default();
     options.objective = objective;
     match solve(level, &options).verdict {

@@ -70,14 +70,14 @@ fn results_that_leave_with_their_pack_are_counted_and_can_be_had_back() {
         } else {
             "solve levels - -o run --resume"
         });
-        let said = stderr(resume.write_stdin(ONE_PUSH).assert().code(0));
+        let said = stderr(resume.write_stdin(corridor(9)).assert().code(0));
         assert!(said.contains("4 earlier results: 4 no longer among the levels"), "{said}");
         assert!(said.contains("replaced-1.csv") && !said.contains("replaced-2.csv"), "{said}");
 
         fs::rename(sandbox.path("away"), sandbox.path("levels/deep")).unwrap();
         let mut retry = sandbox.command("solve levels - --retry run -o run");
         let carried = format!("{} answers carried over", if is_finished { 12 } else { 13 });
-        retry.write_stdin(ONE_PUSH).assert().code(0).stderr(contains(carried));
+        retry.write_stdin(corridor(9)).assert().code(0).stderr(contains(carried));
         assert!(!sandbox.path("run/replaced-1.csv").exists());
     }
 }

@@ -11,6 +11,7 @@ mod judge;
 mod limits;
 mod losses;
 mod mishaps;
+mod moved;
 mod optimize;
 mod report;
 mod resume;

@@ -57,7 +57,7 @@ fn levels_behind_a_slow_one_reach_the_disk() {
     sandbox.write("levels/a.xsb", pack(&[&hard_level(), &corridors(30)]));
     drop(start(&sandbox, "-j2 -t0", 30));
     assert_eq!(sandbox.rows(JOURNAL).len(), 30);
-    sandbox.write("levels/a.xsb", pack(&[ONE_PUSH, &corridors(30)]));
+    sandbox.write("levels/a.xsb", pack(&[DETOUR, &corridors(30)]));
     assert_resumes(&sandbox, "-t0", "30 levels kept");
 }
 
@@ -82,8 +82,8 @@ fn a_lost_journal_costs_only_time() {
 fn changed_levels_are_noticed() {
     let sandbox = killed();
     let retitled = format!("{DETOUR}Title: New\n");
-    sandbox.write("levels/a.xsb", pack(&[&retitled, ONE_PUSH, DETOUR]));
-    assert_resumes(sandbox.write("levels/0.xsb", DETOUR), "", "2 levels kept");
+    sandbox.write("levels/a.xsb", pack(&[&retitled, &corridor(2), &corridor(3)]));
+    assert_resumes(sandbox.write("levels/0.xsb", corridor(5)), "", "2 levels kept");
 }
 
 #[test]

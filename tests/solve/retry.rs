@@ -85,12 +85,12 @@ fn the_empty_solution_is_not_carried_into_a_run_that_requires_a_push() {
 #[test]
 fn a_retry_that_is_killed_resumes_without_the_old_run() {
     let sandbox = half_done();
-    drop(start(sandbox.write("packs/b.xsb", ONE_PUSH), "packs - --retry old -j1", 4));
+    drop(start(sandbox.write("packs/b.xsb", corridor(2)), "packs - --retry old -j1", 4));
     std::fs::remove_dir_all(sandbox.path("old")).unwrap();
     // As if it had been killed before it came to those levels.
     std::fs::remove_file(sandbox.path(JOURNAL)).unwrap();
     let mut resume = sandbox.command("solve packs - -o run --objective pushes --resume");
-    resume.write_stdin(ONE_PUSH).assert().code(0);
+    resume.write_stdin(corridor(3)).assert().code(0);
     assert_eq!(carried(&sandbox, "run"), [true, false, true, false, false]);
 }
 

@@ -5,8 +5,17 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{common::*, *};
 
+/// The signals that stop a run in order, with its exit status.
+#[cfg(target_os = "linux")]
+const ENDINGS: [(Signal, i32); 3] = [(Signal::INT, 130), (Signal::TERM, 143), (Signal::HUP, 129)];
+#[cfg(not(target_os = "linux"))]
+const ENDINGS: [(Signal, i32); 2] = [(Signal::INT, 130), (Signal::TERM, 143)];
+
 /// Signals a run once it has three rows, and gives its exit status and messages.
 fn signal(sandbox: &Sandbox, arguments: &str, signal: Signal) -> (Option<i32>, String) {
+    // A signal that the tests were told to ignore, as under `nohup`, would be ignored there too.
+    let caught = std::sync::Arc::default();
+    signal_hook::flag::register::<std::sync::Arc<_>>(Signal::HUP.as_raw(), caught).unwrap();
     let mut child = start(sandbox, arguments, 3).0.take().unwrap();
     let _still_open = child.stdin.take();
     kill_process(Pid::from_child(&child), signal).unwrap();
@@ -16,7 +25,7 @@ fn signal(sandbox: &Sandbox, arguments: &str, signal: Signal) -> (Option<i32>, S
 
 #[test]
 fn a_signal_stops_a_search_and_says_how_to_resume() {
-    for (which, status) in [(Signal::INT, 130), (Signal::TERM, 143)] {
+    for (which, status) in ENDINGS {
         let sandbox = Sandbox::new();
         sandbox.write("it's/a.xsb", corridors(3) + &hard_level());
         let (code, said) = signal(&sandbox, "--force -t0 -- it's", which);
@@ -27,6 +36,21 @@ fn a_signal_stops_a_search_and_says_how_to_resume() {
         sandbox.write("it's/a.xsb", corridors(4));
         sandbox.run("solve -o run -t0 --resume -- it's").code(0).stderr(contains("3 levels kept"));
     }
+}
+
+#[test]
+fn a_run_under_nohup_outlives_its_terminal() {
+    let sandbox = Sandbox::new();
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_sokobatch"), "solve", "-", "-o", "run", "-q"]);
+    nohup.current_dir(sandbox.path("")).stdout(std::process::Stdio::null());
+    let mut child = nohup.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // More than a pipe holds, so the run is under way when this returns.
+    let text = "\n".repeat(1 << 20) + ONE_PUSH;
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), text.as_bytes()).unwrap();
+    kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+    assert_eq!(columns(&sandbox, "run", "status"), ["optimal"]);
 }
 
 #[test]

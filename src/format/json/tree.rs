@@ -204,7 +204,8 @@ impl Object {
         if let Some(rank) = position(&TITLE_KEYS, &self.key) {
             self.titles[rank] = title_of(text);
         } else if position(&SOLUTION_KEYS, &self.key).is_some() && is_moves(text) {
-            self.solutions = vec![StoredSolution { line, text: text.into(), source: None }];
+            self.solutions =
+                vec![StoredSolution { line, text: text.into(), source: None, measure: None }];
         } else {
             self.note(text, reading);
         }

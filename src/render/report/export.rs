@@ -11,11 +11,14 @@ use super::actions::{Action, Actions};
 use crate::{
     Game, Level,
     format::{
-        notes::{Note, Notes},
+        notes::Note,
         write::{write_board, write_solution},
     },
     input::boards::Board,
-    run::{Record, Status},
+    run::{
+        Record, Status,
+        claims::{Claim, Claims},
+    },
     units,
 };
 
@@ -95,21 +98,18 @@ pub(super) fn write_line(
 
 pub(super) fn sok(record: &Record, board: &Board) -> String {
     let origin = units::place((&record.file, record.level));
-    let result = match record.objective {
-        Some(objective) => format!("{} ({objective})", record.status),
-        None => record.status.to_string(),
-    };
     let title = if record.title.trim().is_empty() { &origin } else { &record.title };
     // What an earlier run has said gives way to this one.
-    let is_status = |note: &Note| {
-        note.is("Status") && note.text().split(' ').next().and_then(Status::from_name).is_some()
-    };
-    let mut notes = Notes(board.notes.0.iter().filter(|note| !is_status(note)).cloned().collect());
+    let mut notes = board.notes.clone();
+    let earlier = Claims::take_from(&mut notes);
+    notes.0.retain(|note| !note.is("Status") || Status::from_name(note.text()).is_none());
     notes.add(Note::SOURCE, &origin);
-    notes.add("Status", &result);
     let mut text = String::new();
     write_board(&board.level, title, &mut text);
     notes.write(&mut text);
+    let claim = Claim::of_row(record, &board.level, board.solution.as_ref());
+    claim.iter().for_each(|claim| claim.write(&board.level, &mut text));
+    earlier.write_effort(&mut text);
     if let Some(solution) = board.solution.as_ref().filter(|solution| solution.moves() > 0) {
         write_solution("Solution", &solution.to_lurd(), None, &mut text);
     }
