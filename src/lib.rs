@@ -43,6 +43,8 @@ pub mod input;
 #[doc(hidden)]
 pub mod internal;
 mod merge;
+#[doc(hidden)]
+pub mod ordered;
 mod puzzle;
 mod rank;
 #[cfg(feature = "cli")]

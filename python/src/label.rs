@@ -1,17 +1,14 @@
 //! Solves a block of boards of one size, with no Python object for any of them.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-    mpsc::{self, RecvTimeoutError},
-};
+use std::sync::Arc;
 
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyBytes};
-use sokobatch::{Cancel, Direction, run::Status};
+use sokobatch::{Direction, run::Status};
 
 use crate::{
     codes::Codes,
-    search::{Answer, PATIENCE, Search, budget, spawn},
+    pool::Workers,
+    search::{Answer, Search, budget},
     unless_panic,
 };
 
@@ -45,49 +42,25 @@ pub fn label<'py>(
     let area = Some(codes.bytes(height, width)).filter(|&area| area > 0);
     let area = area.ok_or_else(|| PyValueError::new_err("the boards have no cells"))?;
     let (count, cells) = (cells.len() / area, Arc::<[u8]>::from(cells));
-    let (next, cancel) = (Arc::new(AtomicUsize::new(0)), Cancel::default());
-    let (done, mut parts) = mpsc::channel();
-    for _ in 0..jobs.unwrap_or(budget()?.workers).min(count) {
-        let (cells, next, done) = (cells.clone(), next.clone(), done.clone());
-        let (search, codes) = (search.with(cancel.clone()), codes.clone());
-        let started = spawn(move |solver| {
-            let (mut labels, mut faults) = (Vec::new(), Vec::new());
-            while let at = next.fetch_add(1, Relaxed)
-                && at < count
-                && !search.options.cancel.is_cancelled()
-            {
-                let answer = match unless_panic(|| codes.board(&cells[at * area..][..area], width))
-                {
-                    Ok(Ok(level)) => search.answer(solver, &level),
-                    Ok(Err(why)) => Answer::failed(Status::Invalid, why),
-                    Err(message) => Answer::failed(Status::Error, message),
-                };
-                labels.push((at, label_of(&answer)));
-                if matches!(answer.status, Status::Invalid | Status::Error) {
-                    faults.push((at, answer.message));
-                }
-            }
-            // If nobody listens any more, the call has been interrupted.
-            let _ = done.send((labels, faults));
-        });
-        started.inspect_err(|_| cancel.cancel())?;
-    }
-    drop(done);
+    let (codes, threads) = (codes.clone(), jobs.unwrap_or(budget()?.workers).min(count));
+    let mut workers = Workers::start(search, threads, move |search, solver, at: usize| {
+        let answer = match unless_panic(|| codes.board(&cells[at * area..][..area], width)) {
+            Ok(Ok(level)) => search.answer(solver, &level),
+            Ok(Err(why)) => Answer::failed(Status::Invalid, why),
+            Err(message) => Answer::failed(Status::Error, message),
+        };
+        let has_fault = matches!(answer.status, Status::Invalid | Status::Error);
+        (label_of(&answer), has_fault.then_some((at, answer.message)))
+    })?;
+    (0..count).for_each(|at| workers.ordered.add(at));
 
-    let (mut labels, mut faults) = (vec![Label::default(); count], Vec::new());
-    loop {
-        let parts = &mut parts;
-        match py.detach(move || parts.recv_timeout(PATIENCE)) {
-            Ok((some, their_faults)) => {
-                some.into_iter().for_each(|(at, label)| labels[at] = label);
-                faults.extend(their_faults);
-            }
-            Err(RecvTimeoutError::Timeout) => {
-                py.check_signals().inspect_err(|_| cancel.cancel())?
-            }
-            Err(RecvTimeoutError::Disconnected) => break,
+    let (mut bytes, mut faults) = (Vec::with_capacity(count * size_of::<Label>()), Vec::new());
+    while workers.ordered.unfinished() > 0 {
+        for (label, fault) in workers.wait(py)? {
+            bytes.extend(label.into_iter().flat_map(i32::to_ne_bytes));
+            faults.extend(fault);
         }
+        py.check_signals()?;
     }
-    let bytes: Vec<u8> = labels.iter().flatten().flat_map(|value| value.to_ne_bytes()).collect();
     Ok((PyBytes::new(py, &bytes), faults))
 }

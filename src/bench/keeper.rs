@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
-use super::tree::Tree;
+use super::tree::{End, Tree};
 use crate::{Cancel, batch::substitute::Usage};
 
 /// The most bytes of standard output, of standard error and of an answer file, each.
@@ -56,16 +56,6 @@ pub(super) struct Account {
     pub errors: String,
     /// If there should be an answer file and is none: its name, and the end of standard output.
     pub missing_file: Option<(String, String)>,
-}
-
-/// How a program ended.
-#[derive(Serialize, Deserialize)]
-pub(super) enum End {
-    Exit(i32),
-    Signal(String),
-    TimeLimit,
-    MemoryLimit,
-    Flood,
 }
 
 /// Has a keeper carry out an order. Gives its account, and the program's answer.

@@ -19,7 +19,8 @@ pub use self::command::CommandError;
 use self::{
     answer::Claim,
     command::Command,
-    keeper::{Account, End, MOST_OUTPUT},
+    keeper::{Account, MOST_OUTPUT},
+    tree::End,
 };
 use crate::{
     Level, Objective, Options, Solution,

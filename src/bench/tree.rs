@@ -17,12 +17,21 @@ use rustix::{
     io::{Errno, retry_on_intr},
     process::{Pid, WaitId, WaitIdOptions, WaitOptions, wait, waitid},
 };
+use serde::{Deserialize, Serialize};
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use super::keeper::End;
 
 /// How long to go on killing. A process of another user, or one that waits on a disk, may not die.
 const PATIENCE: Duration = Duration::from_secs(10);
+
+/// How a program ended.
+#[derive(Serialize, Deserialize)]
+pub(super) enum End {
+    Exit(i32),
+    Signal(String),
+    TimeLimit,
+    MemoryLimit,
+    Flood,
+}
 
 pub(super) struct Tree {
     pub started: Instant,

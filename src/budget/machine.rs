@@ -42,22 +42,9 @@ pub(super) fn address_space() -> Option<u64> {
     None
 }
 
-/// Reads about the first core only, if that has a name: all take milliseconds on a large machine.
-#[cfg(target_os = "linux")]
+/// The name of the first core.
 pub(super) fn cpu_name() -> Option<String> {
-    let file = std::io::BufReader::with_capacity(512, std::fs::File::open("/proc/cpuinfo").ok()?);
-    linux::cpu_name(file, first_cpu)
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn cpu_name() -> Option<String> {
-    first_cpu().map(|(_, brand)| brand)
-}
-
-/// The vendor and the brand, each empty if it is not known.
-fn first_cpu() -> Option<(String, String)> {
     let mut system = System::new().ok()?;
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    let cpu = system.cpus().first()?;
-    Some((cpu.vendor_id().into(), cpu.brand().into()))
+    Some(system.cpus().first()?.brand().into())
 }

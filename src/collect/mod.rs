@@ -1,7 +1,9 @@
 //! Joins level files and runs into one pack, with an entry for each distinct puzzle.
 
+mod credit;
 mod header;
 pub(crate) mod loss;
+mod problem;
 mod puzzle;
 mod shape;
 mod slc;
@@ -24,8 +26,9 @@ use self::{
     shape::Shape,
 };
 pub use self::{
+    problem::Problem,
     puzzle::{Improvement, Only, Twin},
-    sources::{Problem, Sources},
+    sources::Sources,
 };
 use crate::{
     budget::headroom::{Headroom, NoHeadroom},
@@ -182,7 +185,7 @@ impl Collection {
             sums[0].solutions += puzzle.solutions().len();
             sums[1].solutions += usize::from(puzzle.target_has.solutions > 0);
             if is_slc {
-                sums[0].notes += slc::unheld(&puzzle.notes());
+                sums[0].notes += credit::unheld(&puzzle.notes());
                 sums[1].notes += puzzle.target_has.notes;
             }
         }

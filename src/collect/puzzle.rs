@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Order, Unheld, shape::Shape, slc, sources::Problem};
+use super::{Order, Unheld, credit, problem::Problem, shape::Shape};
 use crate::{
     Level, Objective, Solution,
     format::{
@@ -128,7 +128,7 @@ impl Puzzle {
         let Sighting { level, place, title, mut notes, claims, .. } = sighting;
         if sighting.is_in_target {
             self.target_has.solutions += solutions.len();
-            self.target_has.notes += slc::unheld(&notes.0.iter().collect::<Vec<_>>());
+            self.target_has.notes += credit::unheld(&notes.0.iter().collect::<Vec<_>>());
         }
         if self.title.is_empty() {
             self.title = title;

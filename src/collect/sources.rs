@@ -1,13 +1,14 @@
 //! Reads level files, folders and runs into a collection.
 
 use std::{
-    fmt, fs,
+    fs,
     path::{Component, Path, PathBuf},
 };
 
 use super::{
     CollectError, Collection, Collector,
     header::{PACK, hand_down},
+    problem::Problem,
     puzzle::{Sighting, bytes_of},
 };
 use crate::{
@@ -38,30 +39,6 @@ pub struct Sources {
     pub target: Option<PathBuf>,
     /// Whether to keep a list of the twins.
     pub lists_twins: bool,
-}
-
-/// Something in a source that is not as it should be. The rest is collected all the same.
-#[derive(Debug)]
-pub struct Problem {
-    text: String,
-    /// Whether it is a mere doubt.
-    pub is_warning: bool,
-}
-
-impl Problem {
-    pub(super) fn at(place: &str, why: impl fmt::Display) -> Self {
-        Self { text: format!("{place}: {why}"), is_warning: false }
-    }
-
-    pub(super) fn warning(place: &str, why: impl fmt::Display) -> Self {
-        Self { is_warning: true, ..Self::at(place, why) }
-    }
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
 }
 
 impl Sources {
@@ -225,8 +202,9 @@ fn read_file(
     if has_levels {
         collection.header.add(name, &pack);
         collection.header.add(name, &unplayable);
-        collection.problems.extend(reader.guessed_encoding().map(|guess| {
-            let why = format!("it is not valid UTF-8, and was read as {guess}, which is a guess");
+        collection.problems.extend(reader.doubtful_encoding().map(|encoding| {
+            let why =
+                format!("it was read as {encoding}, which is a guess or does not fit every byte");
             Problem::warning(name, format!("{why}; if its text looks wrong, give --encoding"))
         }));
     }

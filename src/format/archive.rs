@@ -2,16 +2,18 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Cursor, Read, Seek, SeekFrom},
+    io::{self, BufReader, Cursor, Read},
     path::Path,
     sync::Arc,
 };
 
-use flate2::{
-    CrcReader,
-    read::{DeflateDecoder, MultiGzDecoder},
+use flate2::read::MultiGzDecoder;
+use self_cell::{MutBorrow, self_cell};
+use zip::{
+    CompressionMethod, ZipArchive,
+    read::{OwnedZipFileEntry, ZipFile, ZipReadOptions},
+    result::ZipError,
 };
-use zip::{CompressionMethod, ZipArchive, result::ZipError};
 
 use super::{MAX_FILE, ReadError};
 
@@ -59,11 +61,7 @@ pub(crate) struct Member {
     pub archive: Arc<Path>,
     /// Its path within the archive, with `/`, and without a part that leads out of it.
     pub name: String,
-    /// Where its bytes start and how many they are, or why they cannot be unpacked.
-    place: Result<(u64, u64), &'static str>,
-    is_deflated: bool,
-    size: u64,
-    crc: u32,
+    entry: Arc<OwnedZipFileEntry>,
 }
 
 impl Member {
@@ -73,30 +71,24 @@ impl Member {
         if sniff(&file)?.0 != Packing::Zip {
             return Ok(None);
         }
-        let damaged = |error: ZipError| ReadError::Archive(format!("it is damaged: {error}"));
-        let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-        let (archive, mut members, mut total) = (Arc::<Path>::from(path), Vec::new(), 0u64);
+        let zip = ZipArchive::new(BufReader::new(file))?;
+        let (archive, mut members) = (Arc::<Path>::from(path), Vec::new());
         for index in 0..zip.len() {
-            let file = zip.by_index_raw(index).map_err(damaged)?;
-            let name = file.name().unwrap_or_else(|_| String::from_utf8_lossy(file.name_raw()));
+            let entry = zip.by_index_data(index)?;
+            let name = entry.name().unwrap_or_else(|_| String::from_utf8_lossy(entry.name_raw()));
             let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
             let parts = parts.map(|part| if part == ".." { "%2E%2E" } else { part });
             let name = parts.collect::<Vec<_>>().join("/");
-            let is_deflated = file.compression() == CompressionMethod::DEFLATE;
-            let place = match file.data_start() {
-                _ if file.encrypted() => Err("the file has a password: unpack it first"),
-                Some(start) if is_deflated || file.compression() == CompressionMethod::STORE => {
-                    Ok((start, file.compressed_size()))
-                }
-                _ => Err("the file is packed by a method other than deflate: unpack it first"),
-            };
-            let (archive, size, crc) = (archive.clone(), file.size(), file.crc32());
-            total = total.saturating_add(size);
-            if file.is_file() && !name.is_empty() {
-                members.push(Self { archive, name, place, is_deflated, size, crc });
+            if entry.is_file() && !name.is_empty() {
+                members.push(Self {
+                    archive: archive.clone(),
+                    name,
+                    entry: Arc::new(entry.into()),
+                });
             }
         }
         members.sort_by(|a, b| a.name.cmp(&b.name));
+        let total = members.iter().fold(0, |total, it| it.entry.size().saturating_add(total));
         if total > MAX_FILE { Err(ReadError::TooLarge) } else { Ok(Some(members)) }
     }
 
@@ -105,34 +97,47 @@ impl Member {
         self.name.split('/').any(|part| part.starts_with('.'))
     }
 
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of::<OwnedZipFileEntry>() + 2 * self.name.len()
+    }
+
+    /// Its content, which is held to the size and the checksum that the archive declares.
     pub(super) fn open(&self) -> Result<Stream<'static>, ReadError> {
-        let (start, length) = self.place.map_err(|why| ReadError::Archive(why.into()))?;
-        let mut file = File::open(&self.archive)?;
-        file.seek(SeekFrom::Start(start))?;
-        let packed = file.take(length);
-        let content: Stream =
-            if self.is_deflated { Box::new(DeflateDecoder::new(packed)) } else { Box::new(packed) };
-        Ok(Box::new(Checked { content: CrcReader::new(content), left: self.size, crc: self.crc }))
+        if ![CompressionMethod::STORE, CompressionMethod::DEFLATE]
+            .contains(&self.entry.compression())
+        {
+            return Err(ZipError::UnsupportedArchive("the method is not deflate").into());
+        }
+        let owner = (self.entry.clone(), MutBorrow::new(File::open(&self.archive)?));
+        Ok(Box::new(Content::try_new(owner, |(entry, file)| {
+            OwnedZipFileEntry::as_ref(entry).with_reader(file.borrow_mut(), ZipReadOptions::new())
+        })?))
     }
 }
 
-/// A member's content, held to the size and the checksum that the archive declares.
-struct Checked {
-    content: CrcReader<Stream<'static>>,
-    left: u64,
-    crc: u32,
+type Unpacking<'a> = ZipFile<'a, File>;
+
+self_cell!(
+    /// A member that is being read, with the file that it borrows.
+    struct Content {
+        owner: (Arc<OwnedZipFileEntry>, MutBorrow<File>),
+        #[not_covariant]
+        dependent: Unpacking,
+    }
+);
+
+impl Read for Content {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.with_dependent_mut(|_, file| file.read(out))
+    }
 }
 
-impl Read for Checked {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let count = self.content.read(out)?;
-        let fault = |why| io::Error::new(io::ErrorKind::InvalidData, why);
-        self.left = (self.left.checked_sub(count as u64)).ok_or_else(|| {
-            fault("it unpacks past the limit of the size that the archive declares")
-        })?;
-        if count == 0 && !out.is_empty() && self.content.crc().sum() != self.crc {
-            return Err(fault("it does not match its checksum in the archive"));
-        }
-        Ok(count)
+impl From<ZipError> for ReadError {
+    fn from(error: ZipError) -> Self {
+        Self::Archive(match error {
+            ZipError::UnsupportedArchive(why) => format!("{why}: unpack it first"),
+            _ => format!("it is damaged: {error}"),
+        })
     }
 }

@@ -37,11 +37,11 @@ pub(crate) enum Depth {
 pub(super) struct Reading {
     pub dialect: Dialect,
     pub depth: Depth,
-    /// Is told the file's encoding, if that has to be guessed.
-    pub guess: Guess,
+    /// Is told the file's encoding, if that is a guess or some bytes do not fit it.
+    pub doubt: Doubt,
 }
 
-pub(super) type Guess = Arc<OnceLock<Encoding>>;
+pub(super) type Doubt = Arc<OnceLock<Encoding>>;
 
 impl Reading {
     pub fn keeps_notes(&self) -> bool {

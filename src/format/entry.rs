@@ -1,7 +1,7 @@
 //! What a reader yields.
 
 use super::{
-    InvalidLevel, LurdError,
+    InvalidLevel, LurdError, Measure,
     notes::{Notes, plain},
     parse_lurd, replay_lurd,
 };
@@ -98,13 +98,6 @@ pub struct StoredSolution {
     pub(crate) source: Option<String>,
     /// What its heading says that it is best in.
     pub(crate) measure: Option<Measure>,
-}
-
-/// What a solution is counted in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Measure {
-    Moves,
-    Pushes,
 }
 
 impl StoredSolution {

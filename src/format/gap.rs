@@ -5,8 +5,9 @@ use std::mem;
 use super::{
     Entry, MAX_LINE, StoredSolution,
     entry::title_of,
+    key::key_and_value,
     moves::{Heading, Meaning, Moves},
-    notes::{Note, is_usual_key, key_and_value, uncommented},
+    notes::{Note, is_usual_key, uncommented},
     row::is_rule,
 };
 

@@ -6,7 +6,7 @@ use super::{
     dialect::Reading,
     error::Cause,
     lines::Lines,
-    row::{Shape, Symbols, split_note, usual},
+    row::{Shape, Symbols, size_in, split_note, usual},
 };
 use crate::{Level, LevelError};
 
@@ -66,13 +66,8 @@ impl Header {
         Ok(!fits(level.width()) && !is_frame)
     }
 
-    pub fn parse(line: &str) -> Option<Self> {
-        let mut numbers = line.split_whitespace().map(|word| {
-            let digits = word.bytes().all(|byte| byte.is_ascii_digit());
-            digits.then(|| word.parse().unwrap_or(usize::MAX))
-        });
-        let header = Self { height: numbers.next()??, width: numbers.next()?? };
-        numbers.next().is_none().then_some(header)
+    fn parse(line: &str) -> Option<Self> {
+        size_in(line).map(|(height, width)| Self { height, width })
     }
 }
 

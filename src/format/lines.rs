@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use super::{Alphabet, MAX_LINE, ReadError, judge::Header, row::Symbols, window::Window};
+use super::{
+    Alphabet, MAX_LINE, ReadError,
+    row::{Symbols, size_in},
+    window::Window,
+};
 use crate::Level;
 
 /// How far [`Lines::look_ahead`] sees, in bytes.
@@ -58,7 +62,7 @@ impl<'a> Lines<'a> {
 
     fn spell(&self, line: &str, is_first: bool) -> Option<String> {
         // The symbols may be digits.
-        let symbols = self.symbols.as_ref().filter(|_| !is_first || Header::parse(line).is_none());
+        let symbols = self.symbols.as_ref().filter(|_| !is_first || size_in(line).is_none());
         symbols?.spell_if_row(line)
     }
 

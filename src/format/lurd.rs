@@ -2,8 +2,6 @@
 
 use super::{
     MAX_STEPS,
-    answer::NO_SOLUTION,
-    moves::{Heading, is_mostly_moves, is_moves, is_notation},
     run_length::{RunLengthError, expand},
 };
 use crate::{Direction, Level, Solution, replay};
@@ -60,25 +58,4 @@ pub(super) fn parse_at_most(text: &str, steps: usize) -> Result<Vec<Direction>, 
 pub(crate) fn replay_lurd(level: &Level, text: &str) -> Result<Solution, String> {
     let directions = parse_lurd(text).map_err(|error| error.to_string())?;
     replay(level, directions).map_err(|error| error.to_string())
-}
-
-/// The moves of a file that holds LURD, and no judge answer: its lines from the first of moves up
-/// to the next of other text. Headings, keys and comments may stand around them.
-pub(crate) fn loose_lurd(text: &str) -> Option<String> {
-    let lines = text.split(['\n', '\r']).map(|line| line.trim().trim_end_matches('\x1a'));
-    let lines = lines.filter(|line| !line.is_empty()).map(|line| match line.rsplit_once(':') {
-        Some((_, moves)) if Heading::of(line).is_some() && is_moves(moves) => moves,
-        _ => line,
-    });
-    // A judge answer opens with a count, and its `L` is down. Its steps may also lack the count.
-    let first = lines.clone().next().filter(|first| !first.eq_ignore_ascii_case(NO_SOLUTION))?;
-    let count = first.parse::<usize>().ok();
-    let mut lines = lines.skip_while(|line| line.starts_with(';') || !is_mostly_moves(line));
-    let goes_on = |line: &&str| is_mostly_moves(line) || line.bytes().all(is_notation);
-    let moves: String = lines.next().into_iter().chain(lines.take_while(goes_on)).collect();
-    let has = |letters: &str| moves.contains(|letter| letters.contains(letter));
-    let has_one_case = !has("lurd") || !has("LURD");
-    let is_mistyped = count == Some(moves.len()) && has_one_case;
-    (has("urdURD") && !is_mistyped || has("lL") && count.is_none() && !has("fbjFBJ"))
-        .then_some(moves)
 }

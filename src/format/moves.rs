@@ -1,12 +1,19 @@
 //! Tells the moves under a board from words, and a solution from a saved game.
 
-use super::{MAX_LINE, Measure, lurd::parse_at_most, notes::key_and_value};
+use super::{MAX_LINE, answer::NO_SOLUTION, key::key_and_value, lurd::parse_at_most};
 use crate::{Level, puzzle::Grid};
 
 /// Moves are tried on the board up to so many steps. Longer ones count as a solution.
 const TRIED_STEPS: usize = 1 << 20;
 /// A line of moves up to so long may be a title instead.
 const TITLE_BYTES: usize = 24;
+
+/// What a solution is counted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    Moves,
+    Pushes,
+}
 
 /// What a line says of the moves that follow it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -200,4 +207,25 @@ pub(super) fn is_mostly_moves(text: &str) -> bool {
 fn is_moves_with_jumps(text: &str) -> bool {
     let known = |byte: u8| is_step(byte) || is_notation(byte) || b"[]".contains(&byte);
     text.bytes().all(known) && text.bytes().any(is_step)
+}
+
+/// The moves of a file that holds LURD, and no judge answer: its lines from the first of moves up
+/// to the next of other text. Headings, keys and comments may stand around them.
+pub(crate) fn loose_lurd(text: &str) -> Option<String> {
+    let lines = text.split(['\n', '\r']).map(|line| line.trim().trim_end_matches('\x1a'));
+    let lines = lines.filter(|line| !line.is_empty()).map(|line| match line.rsplit_once(':') {
+        Some((_, moves)) if Heading::of(line).is_some() && is_moves(moves) => moves,
+        _ => line,
+    });
+    // A judge answer opens with a count, and its `L` is down. Its steps may also lack the count.
+    let first = lines.clone().next().filter(|first| !first.eq_ignore_ascii_case(NO_SOLUTION))?;
+    let count = first.parse::<usize>().ok();
+    let mut lines = lines.skip_while(|line| line.starts_with(';') || !is_mostly_moves(line));
+    let goes_on = |line: &&str| is_mostly_moves(line) || line.bytes().all(is_notation);
+    let moves: String = lines.next().into_iter().chain(lines.take_while(goes_on)).collect();
+    let has = |letters: &str| moves.contains(|letter| letters.contains(letter));
+    let has_one_case = !has("lurd") || !has("LURD");
+    let is_mistyped = count == Some(moves.len()) && has_one_case;
+    (has("urdURD") && !is_mistyped || has("lL") && count.is_none() && !has("fbjFBJ"))
+        .then_some(moves)
 }

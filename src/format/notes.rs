@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use super::{moves::Heading, row::Shape, text::for_terminal};
+use super::{key::key_and_value, moves::Heading, row::Shape, text::for_terminal};
 
 /// The most bytes of a comment block that is written. A reader looks only so far for its end.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -162,14 +162,6 @@ pub(super) fn uncommented(line: &str) -> &str {
     let Some(text) = line.trim_start().strip_prefix(';') else { return line };
     let text = text.trim_start_matches(';');
     text.strip_prefix(' ').unwrap_or(text)
-}
-
-/// The parts of a `Key: value` line. A key has no digits, so `Level 2: The cave` is a title.
-pub(super) fn key_and_value(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    let end = text.find(|c: char| !c.is_alphabetic() && !" -_/".contains(c))?;
-    let value = text[end..].strip_prefix(':')?;
-    text.starts_with(char::is_alphabetic).then(|| (text[..end].trim_end(), value.trim_start()))
 }
 
 pub(super) fn is_usual_key(key: &str) -> bool {

@@ -5,7 +5,7 @@ use std::{fmt, fs::File, io::Read, iter::FusedIterator, mem, path::Path, vec};
 use super::{
     Depth, Dialect, Encoding, Entry, MAX_FILE, ReadError,
     archive::{Member, Packing, Stream, gunzip, is_gzip_too_large, sniff},
-    dialect::{Guess, Reading},
+    dialect::{Doubt, Reading},
     json::{Json, is_json},
     judge::{self, Header},
     lines::Lines,
@@ -27,7 +27,7 @@ pub struct Reader<'a> {
     levels: u64,
     /// About the file as a whole, as far as it has been read.
     notes: Notes,
-    guess: Guess,
+    doubt: Doubt,
 }
 
 enum State<'a> {
@@ -105,15 +105,15 @@ impl<'a> Reader<'a> {
         depth: Depth,
         start: impl FnOnce(Reading) -> Result<State<'a>, ReadError>,
     ) -> Self {
-        let guess = Guess::default();
-        let state = start(Reading { dialect: dialect.clone(), depth, guess: guess.clone() });
+        let doubt = Doubt::default();
+        let state = start(Reading { dialect: dialect.clone(), depth, doubt: doubt.clone() });
         let state = state.unwrap_or_else(|error| State::Last(Box::new(Err(error))));
-        Self { state, levels: 0, notes: Notes::default(), guess }
+        Self { state, levels: 0, notes: Notes::default(), doubt }
     }
 
-    /// The encoding of the text so far, if that had to be guessed.
-    pub(crate) fn guessed_encoding(&self) -> Option<Encoding> {
-        self.guess.get().copied()
+    /// The encoding of the text so far, if that is a guess or some bytes do not fit it.
+    pub(crate) fn doubtful_encoding(&self) -> Option<Encoding> {
+        self.doubt.get().copied()
     }
 
     /// What has been read of the notes on the file as a whole, since the last call.
@@ -182,7 +182,7 @@ impl<'a> State<'a> {
         reading: Reading,
         is_too_large: IsTooLarge<'_>,
     ) -> Result<Self, ReadError> {
-        let window = Window::new(source, reading.dialect.encoding, reading.guess.clone())?;
+        let window = Window::new(source, reading.dialect.encoding, reading.doubt.clone())?;
         let head = window.text();
         let (collection, binary) = (is_collection(head), is_binary(head));
         // A film is no level file, however large. Zeros could be one that is damaged.

@@ -245,6 +245,16 @@ pub(super) fn is_middle(row: &str) -> bool {
     !symbols.has(Symbols::BAR) && (hollow || symbols.has(Symbols::INNER))
 }
 
+/// The height and the width, if the line has two numbers and nothing else, as a judge input's first has.
+pub(super) fn size_in(line: &str) -> Option<(usize, usize)> {
+    let mut numbers = line.split_whitespace().map(|word| {
+        let digits = word.bytes().all(|byte| byte.is_ascii_digit());
+        digits.then(|| word.parse().unwrap_or(usize::MAX))
+    });
+    let size = (numbers.next()??, numbers.next()??);
+    numbers.next().is_none().then_some(size)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

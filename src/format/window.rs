@@ -5,7 +5,7 @@ use std::io::{self, Read, Take};
 use super::{
     Encoding, MAX_FILE, ReadError,
     decode::{Decoded, PIECE},
-    dialect::Guess,
+    dialect::Doubt,
 };
 
 /// The text of a stream, from some point up to what has been read.
@@ -17,7 +17,7 @@ pub(super) struct Window<'a> {
     /// Where the part of `text` that is still wanted starts.
     start: usize,
     ended: bool,
-    guess: Guess,
+    doubt: Doubt,
 }
 
 impl<'a> Window<'a> {
@@ -25,7 +25,7 @@ impl<'a> Window<'a> {
     pub fn new(
         source: Box<dyn Read + Send + 'a>,
         encoding: Option<Encoding>,
-        guess: Guess,
+        doubt: Doubt,
     ) -> Result<Self, ReadError> {
         let source = Decoded::new(Limited(source.take(MAX_FILE + 1)), encoding)?;
         if matches!(source.signature[..], [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff]) {
@@ -37,7 +37,7 @@ impl<'a> Window<'a> {
             text: String::new(),
             start: 0,
             ended: false,
-            guess,
+            doubt,
         };
         // A whole piece makes at least this much text in any encoding.
         while window.text.len() < PIECE / 4 && window.extend()? {}
@@ -69,8 +69,8 @@ impl<'a> Window<'a> {
             self.source.piece().map_err(|it| it.downcast().unwrap_or_else(ReadError::Io))?;
         self.ended = piece.is_empty();
         self.untidy.push_str(piece);
-        if let Some(guess) = self.source.guess {
-            self.guess.get_or_init(|| Encoding(guess));
+        if let Some(doubt) = self.source.doubt {
+            self.doubt.get_or_init(|| Encoding(doubt));
         }
         // A line end can straddle two pieces.
         let returns = self.untidy.bytes().rev().take(2).take_while(|&byte| byte == b'\r').count();
@@ -132,7 +132,7 @@ mod tests {
     use super::*;
 
     fn decoded(bytes: &[u8]) -> String {
-        let mut window = Window::new(Box::new(bytes), None, Guess::default()).unwrap();
+        let mut window = Window::new(Box::new(bytes), None, Doubt::default()).unwrap();
         while window.extend().unwrap() {}
         window.text().to_owned()
     }

@@ -8,9 +8,10 @@ use super::{
     dialect::Reading,
     drawing::{count_rows, is_board, is_framed_board, other_wall},
     gap::Gap,
+    key::key_and_value,
     lines::Lines,
     moves::{is_moves, is_notation},
-    notes::{CommentMark, Notes, key_and_value},
+    notes::{CommentMark, Notes},
     row::{Shape, Symbols, has_words, is_middle, is_rule, split_note},
     titles::{Layout, Titles},
 };

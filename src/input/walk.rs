@@ -105,7 +105,7 @@ impl Walk {
         // The allocator's overhead, and the room that a growing list keeps in hand.
         const EACH: usize = 2 * size_of::<InputFile>();
         let bytes = |file: &InputFile| {
-            let member = file.member.as_ref().map_or(0, |it| size_of::<Member>() + it.name.len());
+            let member = file.member.as_ref().map_or(0, |it| it.bytes());
             (EACH + file.path.capacity() + file.name.len() + member) as u64
         };
         self.files.iter().map(bytes).sum()

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Spelt;
+/// An option on the command line, and its value as a user would write it.
+pub(crate) type Spelt = (&'static str, String);
 
 /// The limits among the [`Settings`](super::Settings). They may change when a run is resumed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

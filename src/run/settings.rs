@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, num::NonZeroUsize, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{LevelList, Limits, Shard, limits::seconds, program::Program};
+use super::{
+    LevelList, Limits, Shard,
+    limits::{Spelt, seconds},
+    program::Program,
+};
 use crate::{
     Objective,
     format::{Alphabet, Dialect, Encoding},
@@ -80,9 +84,6 @@ impl Default for Settings {
         }
     }
 }
-
-/// An option on the command line, and its value as a user would write it.
-pub(crate) type Spelt = (&'static str, String);
 
 impl Settings {
     /// The option and value of each setting that decides what question a report answers. Rows

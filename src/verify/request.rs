@@ -64,7 +64,7 @@ pub enum VerifyError {
     #[error(transparent)]
     Budget(#[from] BudgetError),
     #[error("cannot start the threads: {0}")]
-    Threads(#[from] rayon::ThreadPoolBuildError),
+    Threads(#[source] io::Error),
     #[error("cannot read {}: {}", .0.display(), .1)]
     Answer(PathBuf, #[source] io::Error),
     #[error("cannot write the marks: {0}")]

@@ -21,7 +21,11 @@ fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
 fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.start_file(
+            *name,
+            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+        )
+        .unwrap();
         zip.write_all(content).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -88,13 +92,22 @@ fn a_faulty_archive_costs_one_row() {
     let (sandbox, good) = (Sandbox::new(), zip(&[("a.xsb", ONE_PUSH.as_bytes())]));
     let mut changed = good.clone();
     changed[good.iter().position(|&byte| byte == b'@').unwrap() + 2] = b'*';
+    // The flags and the method stand 6 and 8 bytes into the first header, and 2 further in the second.
+    let with = |offset: usize, value| {
+        let (mut bytes, directory) =
+            (good.clone(), good.windows(4).position(|it| it == b"PK\x01\x02"));
+        (bytes[offset], bytes[directory.unwrap() + offset + 2]) = (value, value);
+        bytes
+    };
     let cases = [
+        (with(6, 1), "Password required to decrypt file: unpack it first"),
+        (with(8, 12), "the method is not deflate: unpack it first"),
         (good[..good.len() - 30].to_vec(), "it is damaged"),
         (changed, "checksum"),
         (gzip(DETOUR)[..30].to_vec(), "cannot read"),
         (zip(&[("inner.zip", &good)]), "within another archive"),
         (deflated(ONE_PUSH.as_bytes(), 3 << 29), "limit of 1 GiB"),
-        (deflated(&vec![b'\n'; 1 << 20], 100), "past the limit"),
+        (deflated(&vec![b'\n'; 1 << 20], 100), "larger than its declared"),
     ];
     for (bytes, complaint) in cases {
         sandbox.write("levels/a", bytes).write("levels/b.in", STATEMENT);

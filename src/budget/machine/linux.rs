@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    io::BufRead,
     path::{Path, PathBuf},
 };
 
@@ -39,29 +38,6 @@ pub(super) fn memory_limit(process: &Path) -> Option<u64> {
 fn unescape(path: &str) -> PathBuf {
     let escapes = [(r"\040", " "), (r"\011", "\t"), (r"\012", "\n"), (r"\134", r"\")];
     escapes.iter().fold(path.to_owned(), |path, (code, symbol)| path.replace(code, symbol)).into()
-}
-
-/// The name of the first core of `cpuinfo`. An aarch64 core has only numbers there, for which
-/// `look_up` gives the vendor and the brand. Those that it does not know stay numbers.
-pub(super) fn cpu_name(
-    cpuinfo: impl BufRead,
-    look_up: impl FnOnce() -> Option<(String, String)>,
-) -> Option<String> {
-    let (mut implementer, mut part) = (None, None);
-    for line in cpuinfo.lines().map_while(Result::ok).take_while(|line| !line.is_empty()) {
-        match line.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
-            Some(("model name", name)) => return Some(name.into()),
-            Some(("CPU implementer", number)) => {
-                implementer = Some(format!("implementer {number}"))
-            }
-            Some(("CPU part", number)) => part = Some(format!("part {number}")),
-            _ => {}
-        }
-    }
-    let (implementer, part) = (implementer?, part?);
-    let (vendor, brand) = look_up().unwrap_or_default();
-    let or = |name: String, number| if name.is_empty() { number } else { name };
-    Some(format!("{} {}", or(vendor, implementer), or(brand, part)))
 }
 
 #[cfg(test)]
@@ -125,27 +101,5 @@ mod tests {
         assert_eq!(high("4:memory:/a", "/", &[("a", "1")]), None);
         assert_eq!(high("0::/elsewhere", "/pod", &[("", "1")]), None);
         assert_eq!(high("0::/../elsewhere", "/", &[("", "1")]), None);
-    }
-
-    #[test]
-    fn a_model_name_needs_no_table() {
-        let text =
-            "processor\t: 0\nmodel\t\t: 85\nmodel name\t: Xeon: Gold\n\nmodel name\t: Next\n";
-        let name = cpu_name(text.as_bytes(), || panic!("every core was read"));
-        assert_eq!(name.unwrap(), "Xeon: Gold");
-    }
-
-    #[test]
-    fn an_aarch64_core_is_named_from_its_numbers() {
-        let text = "processor\t: 0\nBogoMIPS\t: 243.75\nCPU implementer\t: 0x41\n\
-            CPU architecture: 8\nCPU variant\t: 0x3\nCPU part\t: 0xd0c\nCPU revision\t: 1\n\n\
-            processor\t: 1\nCPU implementer\t: 0x41\nCPU part\t: 0xd05\n";
-        let name = |vendor: &str, brand: &str| {
-            cpu_name(text.as_bytes(), || Some((vendor.into(), brand.into()))).unwrap()
-        };
-        assert_eq!(name("ARM", "Neoverse-N1"), "ARM Neoverse-N1");
-        assert_eq!(name("ARM", ""), "ARM part 0xd0c");
-        assert_eq!(name("", ""), "implementer 0x41 part 0xd0c");
-        assert_eq!(cpu_name(&b"processor\t: 0\n"[..], || None), None);
     }
 }
