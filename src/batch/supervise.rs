@@ -102,7 +102,8 @@ pub(super) fn run(
     saved.map_err(BatchError::Stopped)?;
 
     let (Supervisor { folder, mut manifest, .. }, mut losses) = (run, Vec::new());
-    let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64();
+    // A short run may have carried over the work of a night, and is about to replace its report.
+    let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64() || tally.carried > 0;
     if cancelled {
         folder.describe(&manifest, durable).map_err(BatchError::Stopped)?;
     } else if census.as_ref().map_or(manifest.totals.levels, |whole| whole.levels) == 0 {
