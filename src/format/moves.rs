@@ -18,7 +18,7 @@ pub(crate) enum Measure {
 /// What a line says of the moves that follow it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Heading {
-    /// `Solution/Moves` and `Solution/Pushes` also say what it is best in.
+    /// `Solution/Pushes` also says what it is best in, and so does the `optimal for pushes` of `show`.
     Solution(Option<Measure>),
     /// A saved game, or a game played in reverse.
     Snapshot,
@@ -58,9 +58,13 @@ impl Heading {
         }
         let is_solution = is_among(subject, &subjects[..2]) || has(&subjects[..2]);
         let is_forward_and_whole = !has(&["reverse", "partial", "unfinished", "incomplete"]);
-        let measure = match line.to_ascii_lowercase().split([' ', ':', '(']).next()? {
-            "solution/moves" => Some(Measure::Moves),
-            "solution/pushes" => Some(Measure::Pushes),
+        let line = line.to_ascii_lowercase();
+        let after_slash =
+            line.strip_prefix("solution/").and_then(|it| it.split([' ', ':', '(']).next());
+        let as_shown = line.split_once("optimal for ").and_then(|it| it.1.split('-').next());
+        let measure = match after_slash.or(as_shown) {
+            Some("moves") => Some(Measure::Moves),
+            Some("pushes") => Some(Measure::Pushes),
             _ => None,
         };
         Some(if is_solution && is_forward_and_whole {

@@ -140,4 +140,7 @@ fn verify_holds_each_solution_to_the_objective_that_it_claims() {
     sandbox.write("a.sok", &text).run("verify a.sok --prove").code(0);
     sandbox.write("a.sok", text.replace("/Moves", "/Pushes"));
     sandbox.run("verify a.sok --prove").code(1).stdout(contains("too long"));
+    let shown = sandbox.write("b.xsb", DETOUR).run("show b.xsb --objective pushes-moves");
+    sandbox.write("b.sok", &shown.get_output().stdout).run("verify b.sok --prove").code(0);
+    sandbox.run("collect b.sok -o -").stdout(contains("optimal").not());
 }
