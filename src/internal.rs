@@ -1,7 +1,7 @@
 //! What the tool for experiments needs beyond the library's API. Any release may change it.
 
 pub mod params {
-    pub use crate::search::params::{PARAMS, Param, Params, STRATEGIES};
+    pub use crate::search::params::{PARAMS, Param, Params};
 }
 
 pub mod stats {

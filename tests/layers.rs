@@ -87,3 +87,11 @@ fn dependencies_go_one_way() {
 fn dependencies_go_one_way_inside_the_search() {
     assert!(check("The solver", "src/search", "mod.rs", |code| used_from("search::", code)) > 100);
 }
+
+/// The table could be reordered, but this must hold whatever it says.
+#[test]
+fn no_proof_rests_on_an_engine_that_may_guess() {
+    let layers = table("The solver");
+    let place = |name: &str| layers.iter().position(|layer| layer == name).unwrap();
+    assert!(["find", "improve", "schedule"].iter().all(|&room| place("proof") < place(room)));
+}

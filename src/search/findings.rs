@@ -4,7 +4,7 @@ use crate::{
     Cell, Direction, Level, ReplayError, Solution, replay,
     search::{
         board::Side,
-        engine::Costs,
+        engine::{Closest, Costs},
         options::{Improvement, Objective, Options},
         outcome::{Limit, Outcome, Proof, Verdict},
         stats::{Snapshot, Stats},
@@ -31,7 +31,7 @@ pub struct Findings<'a> {
     /// If the options ask for them.
     pub stats: Option<Box<Stats>>,
     /// The boxes that are too many for their goals, if that is the proof.
-    pub crowded: Vec<crate::Cell>,
+    pub crowded: Vec<Cell>,
 }
 
 impl<'a> Findings<'a> {
@@ -66,16 +66,19 @@ impl<'a> Findings<'a> {
     }
 
     /// Takes the steps of a solution that beats the best one, and the name of what found it.
-    pub fn improve(&mut self, steps: Vec<Direction>, finder: &str) {
+    /// Returns false if they fail the replay, which ends the search with a fault.
+    pub fn improve(&mut self, steps: Vec<Direction>, finder: &str) -> bool {
         self.stats.iter_mut().for_each(|stats| stats.credit_solution(finder));
         match replay(self.level, steps) {
             Ok(solution) => (self.best, self.is_news) = (Some(solution), true),
             Err(fault) => self.fault = Some(fault),
         }
+        self.fault.is_none()
     }
 
     /// Keeps a position for the statistics, if none of its side had fewer boxes left.
-    pub fn note_position(&mut self, side: Side, boxes_left: usize, boxes: &[Cell], player: Cell) {
+    pub fn note_position(&mut self, side: Side, closest: &Closest) {
+        let Closest { left: boxes_left, ref boxes, player } = *closest;
         let Some(stats) = &mut self.stats else { return };
         let best = match side {
             Side::Forward => &mut stats.best_position,

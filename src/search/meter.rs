@@ -68,10 +68,11 @@ impl Meter {
         Self { clock: clock.clone(), used: 0, allowed, ceiling, next_poll: POLL, threads: 1 }
     }
 
-    /// For one of `count` parts of its work, which have so many `nodes` between them.
+    /// For one of `count` parts of its work, which has so many `nodes`.
     pub fn part(&self, nodes: u64, count: u64) -> Self {
-        let ceiling = (self.ceiling.saturating_sub(self.used) / count).saturating_add(POLL);
-        Self { ceiling, ..Self::new(&self.clock, nodes.div_ceil(count), 0) }
+        let ceiling =
+            (self.ceiling.saturating_sub(self.used) / count).max(nodes).saturating_add(POLL);
+        Self { ceiling, ..Self::new(&self.clock, nodes, 0) }
     }
 
     /// Nodes spent. The last step may take them past the slice.

@@ -3,17 +3,17 @@
 //! The modules stand in layers, which `docs/architecture.md` lists.
 
 mod board;
-mod bound;
 mod engine;
-mod engines;
+mod find;
 mod findings;
 mod grid;
+mod improve;
 mod meter;
 mod options;
 mod outcome;
 pub(crate) mod params;
-mod portfolio;
-mod prune;
+mod proof;
+mod schedule;
 mod solver;
 pub(crate) mod stats;
 mod store;

@@ -22,8 +22,6 @@ pub enum Counter {
     Subsets,
     /// Positions with a dead corral.
     Corrals,
-    /// Positions with a dead jam.
-    Jams,
     /// Positions that are dead within the window around the last push.
     Shapes,
     /// Pushes that were put off for those of a PI-corral.
@@ -38,7 +36,7 @@ pub enum Counter {
 
 impl Counter {
     /// Every counter.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 12] = [
         Self::DeadSquares,
         Self::Freeze,
         Self::CutOff,
@@ -46,7 +44,6 @@ impl Counter {
         Self::Capacity,
         Self::Subsets,
         Self::Corrals,
-        Self::Jams,
         Self::Shapes,
         Self::PiCorrals,
         Self::Symmetry,
@@ -78,7 +75,7 @@ impl Tally {
     }
 }
 
-/// The statistics of one level. Names are those of engines and strategies, or `analysis`
+/// The statistics of one level. Names are those of engines, or `analysis`
 /// for what is found before any search, or `known` for a solution that the search was given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stats {
@@ -90,8 +87,6 @@ pub struct Stats {
     pub proved_by: Option<String>,
     /// The work of each engine. The nodes are not cut off at the node limit.
     pub engines: BTreeMap<String, Effort>,
-    /// The nodes of each strategy, which are part of its engine's.
-    pub strategies: BTreeMap<String, u64>,
     /// The positions that each rule removed.
     pub removed: BTreeMap<Counter, u64>,
     /// The most memory held at once.
@@ -127,10 +122,6 @@ impl Stats {
         effort.microseconds += time.as_micros() as u64;
     }
 
-    pub(super) fn add_strategy(&mut self, strategy: &str, nodes: u64) {
-        *self.strategies.entry(strategy.into()).or_default() += nodes;
-    }
-
     pub(super) fn add_tally(&mut self, tally: &Tally) {
         for (counter, positions) in Counter::ALL.into_iter().zip(tally.removed) {
             *self.removed.entry(counter).or_default() += positions;
@@ -149,9 +140,6 @@ impl Stats {
         self.proved_by = later.proved_by;
         for (engine, effort) in later.engines {
             self.add_effort(&engine, effort.nodes, Duration::from_micros(effort.microseconds));
-        }
-        for (strategy, nodes) in later.strategies {
-            self.add_strategy(&strategy, nodes);
         }
         for (counter, positions) in later.removed {
             *self.removed.entry(counter).or_default() += positions;

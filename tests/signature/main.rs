@@ -12,7 +12,7 @@ const REFRESH: &str = "if the change is meant, run: REFRESH_BASELINE=1 cargo tes
 const COLUMNS: [&str; 6] = ["title", "status", "moves", "pushes", "lower_bound", "nodes"];
 
 /// The levels take in every bitboard size, a symmetric board and a huge one.
-const RUNS: [(&str, &str); 9] = [
+const RUNS: [(&str, &str); 11] = [
     ("levels.xsb", "solve --objective moves --node-limit 700k"),
     ("levels.xsb", "solve --objective pushes --node-limit 500k"),
     ("levels.xsb", "solve --objective moves-pushes --node-limit 400k"),
@@ -20,6 +20,15 @@ const RUNS: [(&str, &str); 9] = [
     ("levels.xsb", "solve --objective any --node-limit 2M"),
     ("levels.xsb", "solve --objective moves --proven-only --node-limit 400k"),
     ("levels.xsb", "solve --objective pushes --proven-only --node-limit 400k"),
+    // What a long run comes to, brought forward: shards, groups, and every worker.
+    (
+        "levels.xsb",
+        "solve --proven-only --node-limit 300k --set shard_sets=2000 --set shard_breadth=0",
+    ),
+    (
+        "levels.xsb",
+        "solve --objective pushes --node-limit 500k --set worker_nodes=20000 --set proof_nodes=0 --set group_delay=0 --set stale_nodes=0",
+    ),
     ("solved.sok", "optimize --objective moves --node-limit 700k"),
     ("solved.sok", "optimize --objective pushes-moves --node-limit 700k"),
 ];

@@ -49,6 +49,22 @@ fn a_bad_setting_is_refused_before_anything_is_written() {
 }
 
 #[test]
+fn a_run_made_with_a_parameter_that_has_gone_still_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/a.xsb", pack(&[DETOUR, ONE_PUSH]));
+    sandbox.run("solve -o run --set freeze=off").code(0);
+    sandbox.run("solve -o new").code(0);
+    sandbox.write("run/run.json", sandbox.read("run/run.json").replace("freeze", "pack_gather"));
+    assert_eq!(settings(&sandbox)["params"], json!({"pack_gather": "off"}));
+
+    sandbox.run("report run -f markdown").code(0).stdout(contains("a.xsb"));
+    sandbox.run("compare run new").code(0).stdout(contains("2 levels unchanged"));
+    sandbox.run("verify levels --run run").code(0).stderr(contains("2 valid"));
+    sandbox.run("collect levels run -o -").code(0).stdout(contains("Solution"));
+    sandbox.run("solve --retry run -o again").code(0).stderr(contains("2 answers carried over"));
+}
+
+#[test]
 fn statistics_name_what_solved_and_proved_each_level() {
     let sandbox = Sandbox::new();
     sandbox.write("a.xsb", pack(&[DETOUR, CORNERED, ONE_PUSH]));

@@ -52,6 +52,19 @@ impl Direction {
     }
 }
 
+/// For a board whose lines are the level's rows.
+impl From<crate::Direction> for Direction {
+    fn from(direction: crate::Direction) -> Self {
+        Self::from_index(direction as usize)
+    }
+}
+
+impl From<Direction> for crate::Direction {
+    fn from(direction: Direction) -> Self {
+        Self::ALL[direction]
+    }
+}
+
 /// An array with an `item` for each direction.
 #[inline(always)]
 pub fn by_direction<T>(mut item: impl FnMut(Direction) -> T) -> [T; 4] {

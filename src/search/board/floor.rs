@@ -8,6 +8,9 @@ use super::{
     Square, by_direction, union,
 };
 
+// A flood keeps a bit for each word that is waiting.
+const _: () = assert!(super::MOST_WORDS <= u32::BITS as usize);
+
 /// The shape of the floor: all that walking needs. Inner loops keep a copy in registers.
 #[derive(Clone, Copy)]
 pub struct Floor<const W: usize> {

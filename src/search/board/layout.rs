@@ -10,6 +10,9 @@
 use super::{Direction, Square};
 use crate::{Cell, Level, Tile};
 
+// A line is no longer than the side of a square floor, and a shift by it must be less than a word.
+const _: () = assert!(super::MOST_SQUARES.isqrt() < 64);
+
 /// The least rectangle around the floor, with its squares numbered along the shorter edge, so
 /// that a step between lines is a shift by less than a word.
 #[derive(Clone, Copy)]

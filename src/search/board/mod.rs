@@ -50,6 +50,11 @@ macro_rules! index_by {
 }
 pub(super) use index_by;
 
+/// The most words that a bitboard may have. What assumes a limit asserts that this keeps to it.
+pub const MOST_WORDS: usize = 16;
+/// The most squares that the floor of a level with bitboards may span.
+pub const MOST_SQUARES: usize = 64 * MOST_WORDS;
+
 /// A level of up to `64 * W` squares.
 #[derive(Clone)]
 pub struct Board<const W: usize> {
@@ -70,6 +75,7 @@ impl<const W: usize> Board<W> {
 
     /// Lays out `level`, with every floor square still counted as live.
     pub fn new(level: &Level, layout: Layout, cpu: Cpu) -> Self {
+        const { assert!(W <= MOST_WORDS) };
         let [mut squares, mut inner, mut boxes, mut goals] = [Bitboard::EMPTY; 4];
         layout.for_each(level, |square, place, tile| {
             let bit = Bitboard::one(square).only_if(tile.is_inside());
@@ -109,7 +115,7 @@ impl<const W: usize> Board<W> {
         self.allowed = [pushes, self.floor.reversed(pushes)];
     }
 
-    /// The same board as lone boxes see it when `walls` are in the way.
+    /// The board as lone boxes see it when `walls` are in the way.
     #[inline]
     pub fn with_walls(&self, walls: Bitboard<W>) -> Self {
         let (mut walled, floor) = (self.clone(), &self.floor);

@@ -1,16 +1,17 @@
 //! From a solution's steps to its pushes, and back.
 
 use super::{Board, Forward, Push};
-use crate::Solution;
 
 impl<const W: usize> Board<W> {
-    /// The pushes of a `solution`.
-    pub fn pushes(&self, solution: &Solution) -> Vec<Push> {
-        let (mut player, mut pushes) = (self.player, Vec::new());
-        for step in solution.steps() {
-            let direction = self.layout.to_layout(step.direction);
+    /// The pushes among the `steps` of a solution.
+    pub fn pushes(&self, steps: impl IntoIterator<Item = crate::Direction>) -> Vec<Push> {
+        let (mut boxes, mut player, mut pushes) = (self.origin[Forward], self.player, Vec::new());
+        for direction in steps.into_iter().map(|it| self.layout.to_layout(it)) {
             player = self.floor.ahead(player, direction, 1);
-            pushes.extend(step.push.then(|| Push::new(player, direction)));
+            if boxes.has(player) {
+                pushes.push(Push::new(player, direction));
+                boxes = self.floor.toggle(boxes, Push::new(player, direction));
+            }
         }
         pushes
     }

@@ -10,6 +10,9 @@ use super::{Bitboard, Direction, Square};
 #[repr(transparent)]
 pub struct Push(u16);
 
+// The number of a push fits 16 bits, with one to spare for its side or another flag.
+const _: () = assert!(4 * super::MOST_SQUARES <= 1 << 15);
+
 /// A set of pushes: by direction, the squares that the boxes leave.
 pub type Pushes<const W: usize> = [Bitboard<W>; 4];
 

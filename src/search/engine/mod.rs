@@ -1,15 +1,16 @@
-//! What the engines have in common: the facts that they read, and how they are run.
+//! What the engines have in common, on a board of any size: how they are run, and what they report.
 
-mod context;
 mod costs;
-pub mod crew;
-mod facts;
+mod report;
+pub mod threads;
 
-pub use context::{Context, Found, Report};
 pub use costs::Costs;
-pub use facts::Facts;
+pub use report::{Closest, Found, Report};
 
-use crate::search::{board::Successor, outcome::Limit};
+use crate::{
+    Direction, Solution,
+    search::{grid::Grid, meter::Meter, outcome::Limit},
+};
 
 /// How a slice of work ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,15 +24,64 @@ pub enum Progress {
     Complete,
 }
 
+/// What is known about a level, on one kind of board. Every engine reads these facts, and they change
+/// only between rounds, while no engine runs.
+pub trait Knowledge: Sync + Sized {
+    /// What an engine can find out for the others, solutions and bounds aside.
+    type Lessons: Default + Send;
+
+    /// The level as a grid, without what no solution can use.
+    fn grid(&self) -> Grid;
+
+    /// The steps that make the pushes of `solution` with the shortest walks between them.
+    fn shortest_steps(&self, solution: &Solution) -> Result<Vec<Direction>, Limit>;
+
+    /// Takes note of a new best solution.
+    fn adopt(&mut self, solution: &Solution, cost: u64);
+
+    /// Takes note of the `lessons` of a round, and that no solution costs less than `lower`.
+    fn learn(&mut self, _lessons: Vec<Self::Lessons>, _lower: u64) -> Result<(), Limit> {
+        Ok(())
+    }
+
+    /// Adds what pays only on a hard level. Returns false if that shows it to have no solution.
+    fn harden(&mut self) -> Result<bool, Limit> {
+        Ok(true)
+    }
+
+    /// For the statistics: has `report` note the start, and any positions among its lessons.
+    fn note_positions(&self, report: &mut Report<Self>);
+}
+
+/// One slice of an engine's work: the facts to read, the nodes to spend, and the report to fill in.
+pub struct Slice<'a, F: Knowledge> {
+    pub facts: &'a F,
+    pub meter: &'a mut Meter,
+    pub report: &'a mut Report<F>,
+}
+
+impl<F: Knowledge> Slice<'_, F> {
+    /// Whether the slice has nodes left.
+    #[inline]
+    pub fn may_go_on(&self) -> bool {
+        self.meter.left() > 0
+    }
+
+    #[inline]
+    pub fn spend(&mut self, nodes: u64) -> Result<(), Limit> {
+        self.meter.spend(nodes)
+    }
+}
+
 /// A search that works in slices and resumes where it paused. What it does in a slice depends on
 /// the facts and the size of the slice, never on time or threads.
-pub trait Engine<const W: usize>: Send {
+pub trait Engine<F: Knowledge>: Send {
     /// Works until the meter has nothing left, and reports what it finds. After an error the
     /// engine must not run again.
-    fn run(&mut self, cx: &mut Context<W>) -> Result<Progress, Limit>;
+    fn run(&mut self, cx: &mut Slice<F>) -> Result<Progress, Limit>;
 
     /// No solution costs less than this. See [`Self::prunes_by_best`].
-    fn lower_bound(&self, _facts: &Facts<W>) -> u64 {
+    fn lower_bound(&self, _facts: &F) -> u64 {
         0
     }
 
@@ -45,7 +95,4 @@ pub trait Engine<const W: usize>: Send {
     fn threads(&self) -> usize {
         1
     }
-
-    /// Offers the positions that the engines have sampled in a round, to learn from.
-    fn receive(&mut self, _samples: &[Successor<W>]) {}
 }

@@ -1,22 +1,29 @@
-//! The grid of a level. It begins at the first row and column of the floor.
+//! From a level to its grid, and from positions on the grid back to the level.
 
-use super::Grid;
-use crate::{Cell, Level, Tile, search::board::Forward};
+use super::{Grid, Square, Squares};
+use crate::{
+    Cell, Level, Tile,
+    search::board::{Forward, Side},
+};
 
 impl Grid {
-    /// The rows and columns that the floor of `level` spans.
-    pub fn size_of(level: &Level) -> (usize, usize) {
-        let (first, last) = level.bounds(Tile::is_inside);
-        (last.row - first.row + 1, last.column - first.column + 1)
+    pub fn of(level: &Level) -> Self {
+        let mut grid = Self::new(level.bounds(Tile::is_inside).into());
+        for (at, tile) in level.tiles().iter().enumerate().filter(|(_, tile)| tile.is_inside()) {
+            grid.add(grid.square(level.cell(at)), [tile.has_box(), tile.is_goal()]);
+        }
+        grid.origin[Forward].player = Some(grid.square(level.player()));
+        grid
     }
 
-    pub fn of(level: &Level) -> Self {
-        let (mut grid, first) = (Self::new(Self::size_of(level)), level.bounds(Tile::is_inside).0);
-        let from_first = |cell: Cell| (cell.row - first.row, cell.column - first.column);
-        for (at, tile) in level.tiles().iter().enumerate().filter(|(_, tile)| tile.is_inside()) {
-            grid.add(grid.square(from_first(level.cell(at))), [tile.has_box(), tile.is_goal()]);
-        }
-        grid.origin[Forward].player = Some(grid.square(from_first(level.player())));
-        grid
+    /// The square on which the player starts.
+    pub fn start(&self) -> Square {
+        self.origin[Forward].player.expect("every level has a player")
+    }
+
+    /// How many of `boxes` are off the targets of `side`, and the cells of all boxes, the fixed ones too.
+    pub fn describe(&self, side: Side, boxes: &Squares) -> (usize, impl Iterator<Item = Cell>) {
+        let left = boxes.without(&self.origin[side.opposite()].boxes).count();
+        (left, boxes.iter().chain(self.fixed.iter()).map(|square| self.cell(square)))
     }
 }

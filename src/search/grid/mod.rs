@@ -3,16 +3,23 @@
 
 mod flood;
 mod level;
-mod narrow;
 mod squares;
 #[cfg(test)]
 mod tests;
+mod walker;
 mod window;
 
 pub use squares::{Push, Square, Squares};
+pub use walker::Walker;
 pub use window::Window;
 
-use crate::search::board::{Direction, Forward, Side};
+use crate::{
+    Cell, Level,
+    search::board::{Direction, Forward, Side},
+};
+
+// The number of a push fits 32 bits.
+const _: () = assert!(4 * (Level::MAX_SIDE + 32).pow(2) <= u32::MAX as usize);
 
 /// Boxes, and where the player is. In the solved position that may be anywhere.
 #[derive(Clone)]
@@ -31,7 +38,10 @@ impl Position {
     }
 }
 
+#[derive(Clone)]
 pub struct Grid {
+    /// The first and the last cell of the rectangle that the floor spans.
+    pub corners: [Cell; 2],
     /// Blocks in a row. The first is empty, as are the rows above and below the floor.
     columns: usize,
     /// By direction, what a step adds to a square's number inside a block and at its edge.
@@ -46,18 +56,23 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// How many blocks a floor of so many rows and columns takes.
-    pub fn blocks_for((rows, columns): (usize, usize)) -> usize {
-        (columns.div_ceil(8) + 1) * (rows.div_ceil(8) + 2) + 1
-    }
-
-    /// A grid with room for so many rows and columns, and no floor yet.
-    pub fn new(size: (usize, usize)) -> Self {
-        let (columns, empty) = (size.1.div_ceil(8) + 1, Squares::new(Self::blocks_for(size)));
+    /// A grid that spans these `corners`, and has no floor yet.
+    pub fn new(corners @ [first, last]: [Cell; 2]) -> Self {
+        let (rows, columns) =
+            ((last.row - first.row) / 8 + 3, (last.column - first.column) / 8 + 2);
+        let empty = Squares::new(rows * columns + 1);
         let down = [8, 64 * columns as u32 - 56];
         let strides = [down.map(u32::wrapping_neg), down, [1, 57].map(u32::wrapping_neg), [1, 57]];
         let origin = [(); 2].map(|()| Position { boxes: empty.clone(), player: None });
-        Self { columns, strides, floor: empty.clone(), live: empty.clone(), fixed: empty, origin }
+        Self {
+            corners,
+            columns,
+            strides,
+            floor: empty.clone(),
+            live: empty.clone(),
+            fixed: empty,
+            origin,
+        }
     }
 
     /// Adds a live square to the floor. `has_box` is by side, whether it sets out with a box there.
@@ -69,16 +84,22 @@ impl Grid {
         }
     }
 
-    pub fn square(&self, (row, column): (usize, usize)) -> Square {
+    /// The square of a cell between the corners.
+    pub fn square(&self, cell: Cell) -> Square {
+        let (row, column) = (cell.row - self.corners[0].row, cell.column - self.corners[0].column);
         let block = (row / 8 + 1) * self.columns + column / 8 + 1;
         Square::new(64 * block + 8 * (row % 8) + column % 8)
     }
 
-    /// The row and column of a floor square.
+    /// Where a floor square is in the level.
     #[inline]
-    pub fn coordinates(&self, square: Square) -> (usize, usize) {
-        let block = square.block() - 1 - self.columns;
-        (8 * (block / self.columns) + square.row(), 8 * (block % self.columns) + square.column())
+    pub fn cell(&self, square: Square) -> Cell {
+        let (block, first) = (square.block() - 1 - self.columns, self.corners[0]);
+        let (row, column) = (8 * (block / self.columns), 8 * (block % self.columns));
+        Cell {
+            row: first.row + row + square.row(),
+            column: first.column + column + square.column(),
+        }
     }
 
     pub fn blocks(&self) -> usize {

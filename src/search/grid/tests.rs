@@ -1,13 +1,14 @@
 use fastrand::Rng;
 
 use super::{Grid, Window};
-use crate::search::board::Direction;
+use crate::{Cell, search::board::Direction};
 
 /// A floor with so many walls in a hundred squares.
 fn random_grid(random: &mut Rng, size: (usize, usize), walls: u8) -> Grid {
-    let mut grid = Grid::new(size);
-    for cell in (0..size.0).flat_map(|row| (0..size.1).map(move |column| (row, column))) {
-        assert_eq!(grid.coordinates(grid.square(cell)), cell);
+    let mut grid =
+        Grid::new([Cell { row: 0, column: 0 }, Cell { row: size.0 - 1, column: size.1 - 1 }]);
+    for cell in (0..size.0).flat_map(|row| (0..size.1).map(move |column| Cell { row, column })) {
+        assert_eq!(grid.cell(grid.square(cell)), cell);
         if random.u8(..100) >= walls {
             grid.add(grid.square(cell), [random.u8(..10) == 0, false]);
         }
@@ -42,10 +43,10 @@ fn a_flood_gets_where_single_steps_do() {
 fn a_window_shows_the_squares_around_its_centre() {
     let grid = random_grid(&mut Rng::with_seed(2), (16, 19), 40);
     for centre in grid.floor.iter() {
-        let (window, (row, column)) = (Window::around(&grid, centre), grid.coordinates(centre));
+        let (window, Cell { row, column }) = (Window::around(&grid, centre), grid.cell(centre));
         let (mut word, mut squares, mut painted) = (0, grid.empty_set(), grid.empty_set());
         for square in grid.floor.iter() {
-            let (down, right) = grid.coordinates(square);
+            let Cell { row: down, column: right } = grid.cell(square);
             let (down, right) = ((down + 3).wrapping_sub(row), (right + 3).wrapping_sub(column));
             if down < 8 && right < 8 {
                 word |= 1 << (8 * down + right);

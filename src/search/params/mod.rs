@@ -4,7 +4,7 @@ mod table;
 
 use std::{fmt, ops::RangeInclusive};
 
-pub use table::{PARAMS, Params, STRATEGIES};
+pub use table::{PARAMS, Params};
 
 /// One row of the table.
 pub struct Param {
@@ -69,7 +69,7 @@ impl Param {
     fn parse(&self, text: &str) -> Option<u64> {
         let number = match text {
             "off" | "false" => 0,
-            "on" | "true" if self.range.is_none() => 1,
+            "on" | "true" => (self.get)(&Params::default()).max(1),
             _ => text.replace('_', "").parse().ok()?,
         };
         self.range.as_ref().unwrap_or(&(0..=1)).contains(&number).then_some(number)
@@ -94,6 +94,11 @@ impl Params {
             || Fault::Value { name: param.name, range: param.range(), value: value.into() };
         (param.set)(self, param.parse(value).ok_or_else(|| ParamError(refusal()))?);
         Ok(())
+    }
+
+    /// The seed for one `worker` of an engine.
+    pub(super) fn seed_of(&self, worker: usize) -> u64 {
+        self.seed << 32 | worker as u64
     }
 
     /// The name and value of each parameter that is not at its default.

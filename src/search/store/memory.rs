@@ -109,7 +109,7 @@ impl Memory {
     }
 
     /// For whoever takes long over much memory.
-    pub(super) fn clock(&self) -> Clock {
+    pub fn clock(&self) -> Clock {
         self.ledger().clock.clone()
     }
 

@@ -32,16 +32,19 @@ impl Sketch {
     /// Plays backward at random within `room`. Returns the steps that undo it.
     fn scramble(&mut self, random: &mut Rng, room: &[usize], tries: usize) -> Vec<Direction> {
         let (stride, mut undo) = (self.stride as isize, Vec::new());
+        // By square, whether it is in the room, and the number of its box.
+        let (mut inside, mut numbers) =
+            (vec![false; self.floor.len()], vec![None; self.floor.len()]);
+        room.iter().for_each(|&at| inside[at] = true);
+        self.boxes.iter().enumerate().for_each(|(number, &at)| numbers[at] = Some(number));
         for _ in 0..tries {
             let direction = Direction::ALL[random.usize(..4)];
             let offset = [-stride, stride, -1, 1][direction as usize];
             let (next, behind) =
                 (self.player.wrapping_add_signed(offset), self.player.wrapping_add_signed(-offset));
-            if room.contains(&next) && !self.boxes.contains(&next) {
-                if let Some(pulled) =
-                    self.boxes.iter_mut().find(|at| **at == behind).filter(|_| random.u8(..4) > 0)
-                {
-                    *pulled = self.player;
+            if inside[next] && numbers[next].is_none() {
+                if let Some(pulled) = numbers[behind].take_if(|_| random.u8(..4) > 0) {
+                    (self.boxes[pulled], numbers[self.player]) = (self.player, Some(pulled));
                 }
                 self.player = next;
                 undo.push(direction.opposite());
@@ -199,4 +202,21 @@ pub fn level_with_goal_room(random: &mut Rng, boxes: usize) -> Level {
         let (goals, boxes) = (room[..boxes].to_vec(), hall[..boxes].to_vec());
         Sketch { stride, floor, goals, boxes, player: stride + 10 }.level()
     })
+}
+
+/// A roomy level whose two boxes at the top can never move.
+pub fn hopeless_level() -> Level {
+    let rows = [
+        "#############",
+        "#  $$  ..   #",
+        "#           #",
+        "# $ $ $ $ $ #",
+        "#     @     #",
+        "# . $ . $ . #",
+        "#           #",
+        "#  . . . .  #",
+        "#           #",
+        "#############",
+    ];
+    Level::from_rows(&rows).unwrap()
 }

@@ -12,7 +12,7 @@ use crate::{
 
 /// Every board counts as huge, and has no exact search.
 fn unproving(objective: Objective, nodes: u64) -> Options {
-    let params = Params { bitboards: false, huge: false, ..Params::default() };
+    let params = Params { bitboards: false, huge: 0, ..Params::default() };
     Options { objective, params, node_limit: Some(nodes), stats: true, ..Options::default() }
 }
 
@@ -57,7 +57,7 @@ fn a_huge_level_of_many_boxes_gets_a_solution_in_every_objective() {
         let outcome = solve(&level, &options);
         let (stats, is_solved) =
             (outcome.stats.unwrap(), matches!(outcome.verdict, Verdict::Solved(_)));
-        assert!(is_solved && stats.solved_by.as_deref() == Some("repair_forward"), "{stats:?}");
+        assert!(is_solved && stats.solved_by.as_deref() == Some("repair"), "{stats:?}");
         let options = Options { proven_only: true, node_limit: Some(200_000), ..options };
         let engines = solve(&level, &options).stats.unwrap().engines;
         assert_eq!(engines.contains_key("repair"), objective == Objective::Any);
@@ -76,7 +76,7 @@ fn a_huge_level_keeps_to_its_memory() {
 }
 
 #[test]
-fn slices_take_aimless_solutions_close_to_the_best() {
+fn segments_take_aimless_solutions_close_to_the_best() {
     let mut random = Rng::with_seed(31);
     for objective in [Objective::Moves, Objective::Pushes, Objective::PushesMoves] {
         let cost = |it: &Solution| objective.cost(it.moves() as u64, it.pushes() as u64);
@@ -100,7 +100,7 @@ fn slices_take_aimless_solutions_close_to_the_best() {
 }
 
 #[test]
-fn slices_shorten_a_solution_that_spans_a_huge_floor() {
+fn segments_shorten_a_solution_that_spans_a_huge_floor() {
     let level = warehouse(8, 22);
     let first = solve(&level, &unproving(Objective::Any, 2_000_000));
     let Verdict::Solved(long) = first.verdict else { panic!("{first:?}") };
@@ -109,5 +109,5 @@ fn slices_shorten_a_solution_that_spans_a_huge_floor() {
     let outcome = solve(&level, &options);
     let Verdict::Solved(short) = outcome.verdict else { panic!("{outcome:?}") };
     assert!(short.moves() < long.moves(), "{} {}", short.moves(), long.moves());
-    assert_eq!(outcome.stats.unwrap().shortened_by.as_deref(), Some("slices"));
+    assert_eq!(outcome.stats.unwrap().shortened_by.as_deref(), Some("segments"));
 }

@@ -2,10 +2,13 @@
 
 use fastrand::Rng;
 
-use super::{boards::level_with_solution, eager, facts, unproving};
+use super::{
+    boards::{hopeless_level, level_with_solution},
+    eager, facts, unproving,
+};
 use crate::{
     Limit, MemoryPool, Objective, Options, Verdict,
-    search::{engines::astar::Astar, params::Params},
+    search::{engine::Knowledge, params::Params, proof::astar::Astar},
     solve,
 };
 
@@ -62,9 +65,49 @@ fn threads_change_nothing_in_a_search_that_is_split() {
 }
 
 #[test]
+fn threads_change_nothing_among_workers_and_relaxed_searches() {
+    let (hopeless, crowded) =
+        (hopeless_level(), level_with_solution(&mut Rng::with_seed(41), 13, 26).0);
+    let finding = Params { subsets: 0, corrals: 0, huge: 0, ..unproving() };
+    for (level, objective, params, engine) in [
+        (&hopeless, Objective::Any, finding, "fess"),
+        (&hopeless, Objective::Any, Params { bitboards: false, ..finding }, "repair"),
+        (
+            &crowded,
+            Objective::Pushes,
+            Params { relaxed: 1000, group_delay: 0, ..Params::default() },
+            "relaxed",
+        ),
+    ] {
+        let params = Params { worker_nodes: 10_000, parallel_round: 0, ..params };
+        let [alone, helped] = [0, 5].map(|spare| {
+            let options = Options {
+                objective,
+                params,
+                node_limit: Some(400_000),
+                stats: true,
+                ..Options::default()
+            };
+            options.spare_threads.add(spare);
+            let outcome = solve(level, &options);
+            let stats = outcome.stats.unwrap();
+            assert!(stats.engines[engine].nodes > 20_000, "{stats:?}");
+            (
+                outcome.verdict,
+                outcome.lower_bound,
+                outcome.nodes,
+                stats.removed,
+                stats.best_position,
+            )
+        });
+        assert!(alone == helped, "{engine} on\n{level}");
+    }
+}
+
+#[test]
 fn the_shortest_rounds_still_get_on() {
     let (level, _) = level_with_solution(&mut Rng::with_seed(37), 7, 5);
-    let params = Params { longest_round: 20, sweep_threshold: 129, ..eager() };
+    let params = Params { longest_round: 20, purge_threshold: 129, ..eager() };
     let options =
         Options { params, proven_only: true, node_limit: Some(2_000_000), ..Options::default() };
     assert!(matches!(solve(&level, &options).verdict, Verdict::Optimal(_)));
@@ -78,14 +121,13 @@ fn a_portfolio_without_engines_says_why() {
         solve(&level, &options).verdict
     };
     assert_eq!(
-        verdict(Params { fess: false, ..unproving() }, u64::MAX),
+        verdict(Params { fess: 0, ..unproving() }, u64::MAX),
         Verdict::GaveUp(Limit::NoEngine)
     );
-    let alone =
-        Params { fess: false, fewest_pushes: false, subsets: false, corrals: false, ..eager() };
-    assert_eq!(verdict(Params { repair: false, ..alone }, 2 << 20), Verdict::GaveUp(Limit::Memory));
+    let alone = Params { fess: 0, fewest_pushes: 0, subsets: 0, corrals: 0, ..eager() };
+    assert_eq!(verdict(Params { repair: 0, ..alone }, 2 << 20), Verdict::GaveUp(Limit::Memory));
 
-    let params = Params { optimizer: false, ..unproving() };
+    let params = Params { optimizer: 0, ..unproving() };
     let outcome =
         solve(&level, &Options { params, known_solution: Some(long), ..Options::default() });
     assert!(matches!(outcome.verdict, Verdict::Solved(_)), "{outcome:?}");

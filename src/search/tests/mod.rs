@@ -2,7 +2,7 @@
 //! tested from outside the crate.
 
 pub(super) mod boards;
-mod fallback;
+mod fess;
 mod huge;
 mod limits;
 mod macro_moves;
@@ -15,9 +15,9 @@ use crate::{
     Level, Objective, Options,
     search::{
         board::{Board, Cpu, Layout},
-        engine::Facts,
         meter::Clock,
         params::Params,
+        proof::Facts,
         store::{IdleBlocks, Memory},
     },
 };
@@ -34,7 +34,7 @@ fn eager() -> Params {
 
 /// As [`eager`], without the engines that prove.
 fn unproving() -> Params {
-    Params { bidirectional: false, astar: false, relaxed: false, fewest_pushes: false, ..eager() }
+    Params { bidirectional: 0, astar: 0, relaxed: 0, fewest_pushes: 0, ..eager() }
 }
 
 /// What is known before any search of a level that has a solution.

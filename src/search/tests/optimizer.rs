@@ -4,20 +4,10 @@ use fastrand::Rng;
 
 use super::{
     boards::{level_with_solution, stretched_level_with_solution},
-    facts,
-    fallback::{any, unproven},
+    fess::{any, unproven},
     rounds,
 };
-use crate::{
-    Direction, Level, Objective, Options, Solution, Verdict, replay,
-    search::{
-        board::Push,
-        engine::{Context, Engine, Report},
-        engines::bidirectional::{Bidirectional, Vicinity},
-        meter::Meter,
-    },
-    solve,
-};
+use crate::{Direction, Level, Objective, Options, Solution, Verdict, replay, solve};
 
 const OBJECTIVES: [Objective; 4] =
     [Objective::Moves, Objective::Pushes, Objective::MovesPushes, Objective::PushesMoves];
@@ -25,8 +15,7 @@ const OBJECTIVES: [Objective; 4] =
 /// What just these `parts` make of `long`.
 fn shortened(level: &Level, long: &Solution, objective: Objective, parts: &[&str]) -> Solution {
     let mut options = Options { objective, known_solution: Some(long.clone()), ..any(100_000) };
-    options.params.alternatives_share_small = 100;
-    for part in ["rearrange", "reroute", "patches", "vicinity", "rivals", "alternatives"] {
+    for part in ["rearrange", "reroute", "patches", "vicinity"] {
         options.params.set(part, if parts.contains(&part) { "on" } else { "off" }).unwrap();
     }
     unproven(level, &options).unwrap()
@@ -38,9 +27,8 @@ fn played(level: &Level, lurd: &str) -> Solution {
 
 #[test]
 fn each_part_alone_shortens_aimless_solutions_on_boards_of_any_width() {
-    let (mut random, mut moves) = (Rng::with_seed(28), [0; 6]);
-    let parts: [&[&str]; 6] =
-        [&[], &["rearrange"], &["reroute"], &["patches"], &["vicinity"], &["alternatives"]];
+    let (mut random, mut moves) = (Rng::with_seed(28), [0; 5]);
+    let parts: [&[&str]; 5] = [&[], &["rearrange"], &["reroute"], &["patches"], &["vicinity"]];
     for round in 0..rounds(20) {
         let span = [7, 11, 16, 22, 32][round % 5];
         let (level, long) = stretched_level_with_solution(&mut random, 7, span, 5);
@@ -88,36 +76,6 @@ fn patches_take_crowded_levels_further_than_the_other_parts() {
         }
     }
     assert!(pushes[1] < pushes[0], "{pushes:?}");
-}
-
-/// Each solution takes one of the boxes the long way, and no vicinity this narrow leaves it.
-#[test]
-fn a_vicinity_joins_the_best_parts_of_two_solutions() {
-    let level = Level::from_rows(&[
-        "###########",
-        "#         #",
-        "#@$ . $ . #",
-        "#         #",
-        "#         #",
-        "###########",
-    ])
-    .unwrap();
-    let mut facts =
-        facts::<1>(&level, &Options { objective: Objective::Pushes, ..Options::default() });
-    assert!(facts.harden().unwrap());
-    let [one, other] = ["urDldRRdrUruRR", "RRurrrDldRRdrU"].map(|lurd| {
-        let steps = lurd.chars().filter_map(Direction::from_lurd);
-        facts.board.pushes(&replay(&level, steps).unwrap())
-    });
-    let best = |centres: &[&[Push]]| {
-        let vicinity = Vicinity::new(&facts, centres, 100, 0).unwrap();
-        let (meter, mut report) =
-            (&mut Meter::new(&facts.clock, 100_000, u64::MAX), Report::default());
-        let mut search = Bidirectional::new(&facts, facts.costs).unwrap().within(vicinity);
-        search.run(&mut Context { facts: &facts, meter, report: &mut report }).unwrap();
-        report.solution.unwrap().cost
-    };
-    assert_eq!([best(&[&one]), best(&[&other]), best(&[&one, &other])], [6, 6, 4]);
 }
 
 #[test]

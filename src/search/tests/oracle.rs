@@ -18,7 +18,7 @@ use crate::{
 const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
 
 /// The switches of the rules, and of all else that a proof may rest on.
-const TECHNIQUES: [&str; 19] = [
+const TECHNIQUES: [&str; 18] = [
     "dead_squares",
     "fixed_boxes",
     "freeze",
@@ -27,13 +27,12 @@ const TECHNIQUES: [&str; 19] = [
     "capacity",
     "subsets",
     "corrals",
-    "jams",
     "shapes",
     "pi_corrals",
     "symmetry",
     "potential",
     "slope",
-    "climb",
+    "slope_optimizer",
     "small",
     "parity",
     "astar",
@@ -76,7 +75,7 @@ impl Trial {
             for (params, stats) in &mut self.settings {
                 // A* applies only to the pushes.
                 if self.must_answer
-                    && !params.bidirectional
+                    && params.bidirectional == 0
                     && (objective != Objective::Pushes || starts_solved(level))
                 {
                     continue;
@@ -167,7 +166,8 @@ fn every_board_width_agrees_with_the_oracle() {
 #[test]
 fn wide_boards_with_several_boxes_agree_with_the_oracle() {
     for size in [(13, 9), (13, 14), (16, 16), (22, 22), (32, 32)] {
-        let settings = [eager(), Params { vectors: false, ..eager() }];
+        let on_grid = Params { bitboards: false, proof_nodes: 1 << 40, ..eager() };
+        let settings = [eager(), Params { vectors: false, ..eager() }, on_grid];
         let stats = Trial::of(settings).check_many(19, 20, &[size], 3..=5);
         assert!(fired(&stats[0]).len() >= 4, "{size:?}: {stats:?}");
     }
@@ -186,7 +186,8 @@ fn each_rule_alone_fires_and_agrees_with_the_oracle() {
         (&["corrals"], &[Counter::Corrals]),
         (&["pi_corrals"], &[Counter::PiCorrals]),
     ];
-    let settings = rules.map(|(names, _)| Params { subsets_share: 1000, ..only(names) });
+    let settings =
+        rules.map(|(names, _)| Params { subsets: 100 * only(names).subsets, ..only(names) });
     let stats = Trial::of(settings).check_many(2, 150, SMALL, 1..=5);
     for ((names, counters), stats) in rules.into_iter().zip(&stats) {
         assert_eq!(fired(stats), counters, "{names:?}");
@@ -202,7 +203,7 @@ fn fixed_boxes_forbid_more_pushes_and_agree_with_the_oracle() {
 
 #[test]
 fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
-    let best_first = |names| Params { bidirectional: false, ..only(names) };
+    let best_first = |names| Params { bidirectional: 0, ..only(names) };
     let settings = [
         only(&["dead_squares"]),
         only(&["dead_squares", "potential"]),
@@ -227,16 +228,16 @@ fn each_bound_alone_saves_nodes_and_agrees_with_the_oracle() {
 
 #[test]
 fn a_slope_saves_nodes_and_agrees_with_the_oracle() {
-    let (flat, climbing) = (["dead_squares", "potential"], ["slope", "climb"]);
+    let (flat, climbing) = (["dead_squares", "potential"], ["slope", "slope_optimizer"]);
     let eager = Params {
-        climb_share: 1000,
-        climb_restart: 1 << 40,
+        slope_optimizer: 10_000,
+        slope_restart: 1 << 40,
         ..switched(only(&flat), &climbing, "on")
     };
     let settings = [only(&flat), switched(only(&flat), &["slope"], "on"), eager];
     let stats = Trial::of(settings).check_many(30, 150, SMALL, 1..=5);
     assert!(
-        nodes(&stats[0]) > nodes(&stats[1]) && stats[2].engines["climb"].nodes > 0,
+        nodes(&stats[0]) > nodes(&stats[1]) && stats[2].engines["slope_optimizer"].nodes > 0,
         "{stats:?}"
     );
 }
@@ -271,11 +272,11 @@ fn a_search_in_shards_agrees_with_the_oracle() {
 
 #[test]
 fn a_rule_that_is_off_stays_off_in_every_engine() {
-    let fess = Params { proof_nodes: 0, every_set: true, ..only(&["astar", "relaxed"]) };
+    let fess = Params { proof_nodes: 0, ..only(&["astar", "relaxed"]) };
     let huge = |names| Params { bitboards: false, ..only(names) };
     let settings = [fess, huge(&[]), huge(&["dead_squares", "freeze"])];
     let stats = Trial::of(settings).check_many(21, 60, SMALL, 1..=4);
-    assert!(stats[0].engines["fess_general"].nodes > 0);
+    assert!(stats[0].engines["fess"].nodes > 0);
     assert!(
         fired(&stats[0]).iter().all(|it| [Counter::Astar, Counter::Optimizer].contains(it)),
         "{stats:?}"
@@ -289,7 +290,7 @@ fn a_rule_that_is_off_stays_off_in_every_engine() {
 #[test]
 fn all_techniques_but_one_agree_with_the_oracle() {
     let names = TECHNIQUES.into_iter().chain(["bidirectional", "bitboards"]);
-    let grouping = Params { group_delay: 0, group_nodes: 50, relaxed_share_small: 1000, ..eager() };
+    let grouping = Params { group_delay: 0, group_nodes: 50, relaxed: 2000, ..eager() };
     let settings = names.map(|name| switched(eager(), &[name], "off")).chain([eager(), grouping]);
     Trial::of(settings).check_many(3, 120, SMALL, 1..=6);
 }
@@ -313,7 +314,7 @@ fn no_setting_makes_a_proof_unsound() {
 #[test]
 fn symmetric_levels_agree_with_the_oracle() {
     let mut random = Rng::with_seed(4);
-    let climbing = Params { climb_share: 1000, climb_restart: 1 << 40, ..sharded(1, 0) };
+    let climbing = Params { slope_optimizer: 10_000, slope_restart: 1 << 40, ..sharded(1, 0) };
     let plain = switched(eager(), &["astar", "relaxed"], "off");
     let mut trial = Trial::of([only(&["symmetry"]), plain, eager(), sharded(3, 5), climbing]);
     (0..rounds(100)).for_each(|_| trial.check(&symmetric_level(&mut random)));

@@ -15,12 +15,16 @@ use crate::{
     Level, Objective, Options, Outcome, Solution, Verdict,
     search::{
         board::{Backward, Forward, Successor, pushes_in},
-        bound::{Bound, Bounds, distances::Distances},
-        engine::Facts,
+        engine::Knowledge,
         findings::Findings,
+        meter::Clock,
         params::Params,
-        portfolio,
-        prune::Extent,
+        proof::{
+            Facts,
+            bound::{distances::Distances, matching::Matching},
+            deadlock::Extent,
+        },
+        schedule::portfolio,
         stats::{Counter, Stats, Tally},
     },
     solve,
@@ -29,15 +33,15 @@ use crate::{
 /// Searches for a while, and then holds all that is known against `solution`.
 fn check<const W: usize>(level: &Level, solution: &Solution, options: &Options) -> Stats {
     let (mut facts, mut findings) = (facts::<W>(level, options), Findings::new(level, options));
-    let _ = portfolio::run(&mut facts, options, &mut findings);
+    let _ = portfolio::run(&mut facts, options, &Clock::start(options), &mut findings);
 
     let Facts { board, pruning, potential, memory, clock, .. } = &facts;
     let (floor, pushes, potential) =
-        (&board.floor, board.pushes(solution), potential.as_ref().unwrap());
+        (&board.floor, board.pushes(solution.directions()), potential.as_ref().unwrap());
     let distances = Arc::new(Distances::new(board, memory, clock).unwrap());
-    let (mut bounds, mut boxes, mut waste) =
-        (Bounds::new(board, &distances), board.origin[Forward], 0);
-    bounds.pushes_left(boxes, board.player, &mut 0).unwrap();
+    let (mut matching, mut boxes, mut waste) =
+        (Matching::new(board, &distances), board.origin[Forward], 0);
+    matching.pushes_left(boxes, board.player, &mut 0).unwrap();
     for (made, &push) in pushes.iter().enumerate() {
         let (pull, after) = (floor.reverse(push), floor.toggle(boxes, push));
         assert!(
@@ -51,8 +55,8 @@ fn check<const W: usize>(level: &Level, solution: &Solution, options: &Options) 
             assert!(!is_dead, "push {made}, {side:?}, on\n{level}");
         }
         let (estimate, bound) =
-            (bounds.after(board, push), bounds.pushes_left(after, push.from(), &mut 0));
-        assert_eq!(bound, Bounds::new(board, &distances).pushes_left(after, push.from(), &mut 0));
+            (matching.after(board, push), matching.pushes_left(after, push.from(), &mut 0));
+        assert_eq!(bound, Matching::new(board, &distances).pushes_left(after, push.from(), &mut 0));
         let most = (pushes.len() - made - 1) as u32;
         assert!(
             bound.is_some_and(|bound| estimate <= bound && bound <= most),
@@ -65,7 +69,7 @@ fn check<const W: usize>(level: &Level, solution: &Solution, options: &Options) 
     *findings.stats.unwrap()
 }
 
-/// Every step pays a toll that is not negative, and the tolls make up what the bound lacks.
+/// Every step pays a reduced cost that is not negative, and those make up what the bound lacks.
 #[test]
 fn no_slope_exceeds_what_remains_of_a_solution() {
     let (mut random, mut gained) = (Rng::with_seed(33), 0);
@@ -73,13 +77,14 @@ fn no_slope_exceeds_what_remains_of_a_solution() {
         let (side, boxes) = (random.usize(6..=11), random.usize(2..=8));
         let (level, solution) = level_with_solution(&mut random, side, boxes);
         let Facts { board, slope, clock, .. } = &facts::<2>(&level, &Options::default());
-        let (floor, first, pushes) = (&board.floor, slope.unwrap(), board.pushes(&solution));
+        let (floor, first, pushes) =
+            (&board.floor, slope.unwrap(), board.pushes(solution.directions()));
         let mut slope = first;
         for _ in 0..30 {
             let square = random.choice(floor.squares.into_iter().collect::<Vec<_>>()).unwrap();
             let other =
                 slope.reshaped(board, &[], square, random.i16(-4..=4), clock).unwrap().unwrap();
-            let (mut boxes, mut player, mut tolls) = (board.origin[Forward], board.player, 0);
+            let (mut boxes, mut player, mut reduced) = (board.origin[Forward], board.player, 0);
             for &push in &pushes {
                 floor.walk(
                     player,
@@ -93,7 +98,8 @@ fn no_slope_exceeds_what_remains_of_a_solution() {
                             if is_free { -1 } else { 1 }
                         );
                         assert_eq!(other.free[Backward][direction.opposite()].has(player), is_free);
-                        (player, tolls) = (entered.first(), tolls + if is_free { 0 } else { 2 });
+                        (player, reduced) =
+                            (entered.first(), reduced + if is_free { 0 } else { 2 });
                     },
                 );
                 let waste = other.waste(floor, Forward, push);
@@ -101,11 +107,15 @@ fn no_slope_exceeds_what_remains_of_a_solution() {
                     waste < 1000 && waste == other.waste(floor, Backward, floor.reverse(push)),
                     "{level}"
                 );
-                (boxes, player, tolls) =
-                    (floor.toggle(boxes, push), push.from(), tolls + 2 * i64::from(waste));
+                (boxes, player, reduced) =
+                    (floor.toggle(boxes, push), push.from(), reduced + 2 * i64::from(waste));
             }
             let ending = i64::try_from(other.ending(player)).unwrap();
-            assert_eq!(other.least + tolls + ending, board.steps(&pushes).len() as i64, "{level}");
+            assert_eq!(
+                other.least + reduced + ending,
+                board.steps(&pushes).len() as i64,
+                "{level}"
+            );
             slope = if other.least >= slope.least { other } else { slope };
         }
         gained += usize::from(slope.least > first.least);
@@ -113,7 +123,7 @@ fn no_slope_exceeds_what_remains_of_a_solution() {
     assert!(gained > 20, "{gained}");
 }
 
-/// The search files a position under any of its images, so all must have the same tolls.
+/// The search files a position under any of its images, so all must have the same reduced cost.
 #[test]
 fn a_symmetric_level_has_a_symmetric_slope_or_none() {
     let (mut random, mut kinds) = (Rng::with_seed(40), [0, 0]);
@@ -156,7 +166,12 @@ fn the_search_for_small_levels_agrees_with_the_bidirectional_one() {
         let boxes = random.usize(5..=8);
         let level = level_with_solution(&mut random, 8, boxes).0;
         let [small, other] = [true, false].map(|small| {
-            let params = Params { small, slope: small, easy_nodes: 100_000, ..Params::default() };
+            let params = Params {
+                small: 100 * u64::from(small),
+                slope: small,
+                easy_nodes: 100_000,
+                ..Params::default()
+            };
             solve(
                 &level,
                 &Options {
@@ -180,7 +195,7 @@ fn the_bounds_on_pushes_serve_their_moves_too() {
     let (mut random, mut raised) = (Rng::with_seed(35), 0);
     for _ in 0..rounds(80) {
         let level = level_with_goal_room(&mut random, 6);
-        let [with, without] = [true, false].map(|relaxed| {
+        let [with, without] = [100, 0].map(|relaxed| {
             let params = Params { astar: relaxed, relaxed, ..unproving() };
             let options = Options { proven_only: true, ..limited(Objective::PushesMoves, params) };
             solve(&level, &Options { node_limit: Some(10_000), ..options }).lower_bound
@@ -215,27 +230,18 @@ fn nothing_learnt_for_a_proof_rules_out_a_position_of_a_solution() {
     }
 }
 
-/// FESS shares the corrals and jams that it learns with the engines that prove.
+/// FESS shares the corrals that it learns with the engines that prove.
 #[test]
 fn nothing_that_fess_learns_rules_out_a_position_of_a_solution() {
     let (mut random, mut all) = (Rng::with_seed(17), Stats::default());
-    let params = Params {
-        subsets: false,
-        corral_sightings: 1,
-        corral_positions: 64,
-        jam_sightings: 2,
-        jam_nodes: 500,
-        every_set: true,
-        repair: false,
-        ..unproving()
-    };
+    let params =
+        Params { subsets: 0, corral_sightings: 1, corral_positions: 64, repair: 0, ..unproving() };
     for _ in 0..rounds(20) {
         let side = random.usize(8..=11);
         let (level, solution) = level_with_solution(&mut random, side, 3 * side - 6);
         all.merge(check::<2>(&level, &solution, &limited(Objective::Any, params)));
     }
     assert!(all.removed[&Counter::Corrals] > 100 && all.engines["corrals"].nodes == 0, "{all:?}");
-    assert!(all.removed[&Counter::Jams] > 10, "{all:?}");
 }
 
 #[test]
@@ -247,7 +253,7 @@ fn wide_boards_with_many_boxes_lose_no_position_of_a_solution() {
     for (round, (span, check)) in widths.into_iter().cycle().take(rounds(36)).enumerate() {
         let (level, solution) = stretched_level_with_solution(&mut random, 9, span, 14);
         // The repair engine would end most searches before they have learnt much.
-        let params = Params { repair: false, ..eager() };
+        let params = Params { repair: 0, ..eager() };
         all.merge(check(&level, &solution, &limited(Objective::ALL[round % 5], params)));
     }
     assert!(all.removed[&Counter::Subsets] > 30 && all.removed[&Counter::Corrals] > 100, "{all:?}");
@@ -261,12 +267,11 @@ fn the_best_first_searches_agree_with_the_bidirectional_one() {
         let (side, boxes) = (random.usize(6..=9), random.usize(4..=8));
         let span = [side, side, 13, 16, 22, 32][round % 6];
         let (level, solution) = stretched_level_with_solution(&mut random, side, span, boxes);
-        let outcomes =
-            [(true, false), (false, true), (true, true)].map(|(bidirectional, astar)| {
-                let params = Params { bidirectional, astar, relaxed: astar, ..eager() };
-                let options = limited(Objective::Pushes, params);
-                solve(&level, &Options { node_limit: Some(300_000), proven_only: true, ..options })
-            });
+        let outcomes = [(100, 0), (0, 100), (100, 100)].map(|(bidirectional, astar)| {
+            let params = Params { bidirectional, astar, relaxed: astar, ..eager() };
+            let options = limited(Objective::Pushes, params);
+            solve(&level, &Options { node_limit: Some(300_000), proven_only: true, ..options })
+        });
         let optimum = |outcome: &Outcome| {
             matches!(outcome.verdict, Verdict::Optimal(_)).then_some(outcome.lower_bound?)
         };

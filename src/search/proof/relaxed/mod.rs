@@ -1,0 +1,122 @@
+//! A lower bound on the pushes from easier levels, in which boxes vanish.
+//!
+//! With many boxes and much room, the trouble is the number of orders in which boxes can head for
+//! the goals, and in a [relaxed search](search) there are none. Those from the start see the boxes
+//! in each other's way there, and those from the goals see what it takes to pack them.
+//!
+//! Each [`end`] shows that every solution wastes so much on the pushes that it has come across. Where
+//! the two have no push in common, their waste adds up. Otherwise a further search from each end runs
+//! with the other's pushes for free, and adds to what that one has shown.
+
+mod end;
+mod groups;
+mod search;
+mod splice;
+#[cfg(test)]
+mod tests;
+
+use self::{end::End, splice::Splice};
+use crate::search::{
+    board::Side,
+    engine::{Engine, Progress},
+    outcome::Limit,
+    proof::{Context, Facts, bound::waste::Waste},
+};
+
+/// Once both ends are cleared, little more is to come, and it uses only one node in so many.
+const THRIFT: u64 = 4;
+/// The nodes between two reviews of the jobs: one part in so many of all so far, but at least so many.
+const STEP_PARTS: u64 = 16;
+const SHORTEST_STEP: u64 = 2000;
+/// The nodes of a step that is worth waking a thread.
+const WORTH_THREADS: u64 = 10_000;
+
+pub struct Relaxed<const W: usize> {
+    /// By side. The second may be switched off.
+    ends: Vec<End<W>>,
+    wasted: u32,
+    /// The nodes of all jobs so far.
+    spent: u64,
+    /// The splice of the latest plans. It goes before the jobs.
+    splice: Option<Splice<W>>,
+}
+
+impl<const W: usize> Relaxed<W> {
+    pub fn new(facts: &Facts<W>, waste: &Waste<W>) -> Result<Self, Limit> {
+        let sides = Side::BOTH.into_iter().take(1 + usize::from(facts.params.relaxed_backward));
+        let ends = sides.map(|side| End::new(facts, waste, side)).collect::<Result<_, _>>()?;
+        Ok(Self { ends, wasted: 0, spent: 0, splice: None })
+    }
+
+    /// Adds up what the two ends have shown, or has further searches do so.
+    fn combine(&mut self, facts: &Facts<W>, waste: &Waste<W>) -> Result<(), Limit> {
+        let [start, goals] = &mut self.ends[..] else { return Ok(()) };
+        if !start.claim.meets(&goals.claim.pushes) {
+            self.wasted = self.wasted.max(start.claim.waste + goals.claim.waste);
+            return Ok(());
+        }
+        start.add_to(facts, waste, &goals.claim)?;
+        goals.add_to(facts, waste, &start.claim)
+    }
+}
+
+impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
+    fn run(&mut self, cx: &mut Context<W>) -> Result<Progress, Limit> {
+        let (facts, Some(waste)) =
+            (cx.facts, cx.facts.waste.as_ref().filter(|_| !cx.facts.has_fewest_pushes()))
+        else {
+            return Ok(Progress::Retired);
+        };
+        let is_cleared = self.ends.iter().all(|end| !end.plan.is_empty());
+        let unused =
+            if is_cleared { cx.meter.left() - cx.meter.left().div_ceil(THRIFT) } else { 0 };
+        while cx.meter.left() > unused {
+            if let Some(splice) = &mut self.splice {
+                let goes_on = splice.step(cx, waste)?;
+                self.splice.take_if(|_| !goes_on);
+                continue;
+            }
+            let with_groups = self.spent >= facts.params.group_delay;
+            let jobs: Vec<_> = self.ends.iter_mut().flat_map(|end| end.jobs(with_groups)).collect();
+            let shares @ 1.. = jobs.iter().map(|&(_, share)| share).sum::<u64>() else {
+                return Ok(Progress::Retired);
+            };
+            let step = (self.spent / STEP_PARTS).max(SHORTEST_STEP).min(cx.meter.left() - unused);
+            let parts = jobs.into_iter().map(|(job, share)| (job, (step * share).div_ceil(shares)));
+            let before = cx.meter.used();
+            cx.share(parts, step >= WORTH_THREADS, &|cx, (job, progress)| {
+                job.run(cx, waste).map(|end| **progress = end)
+            })?;
+            self.spent += cx.meter.used() - before;
+
+            let mut has_new_plan = false;
+            for end in &mut self.ends {
+                match end.review(facts, waste)? {
+                    Progress::Complete => return Ok(Progress::Complete),
+                    progress => has_new_plan |= progress == Progress::Retired,
+                }
+                self.wasted = self.wasted.max(end.wasted);
+            }
+            if facts.params.relaxed_sum {
+                self.combine(facts, waste)?;
+            }
+            if let [start, goals] = &self.ends[..]
+                && has_new_plan
+                && !start.plan.is_empty()
+                && !goals.plan.is_empty()
+            {
+                self.splice = Some(Splice::new(cx, [&start.plan, &goals.plan])?);
+            }
+        }
+        Ok(Progress::Paused)
+    }
+
+    fn lower_bound(&self, facts: &Facts<W>) -> u64 {
+        u64::from(facts.waste.as_ref().map_or(0, |waste| waste.least + self.wasted))
+            * facts.costs.push
+    }
+
+    fn threads(&self) -> usize {
+        3 * self.ends.len()
+    }
+}
