@@ -40,8 +40,6 @@ pub mod compare;
 pub mod format;
 #[doc(hidden)]
 pub mod input;
-#[doc(hidden)]
-pub mod internal;
 mod merge;
 #[doc(hidden)]
 pub mod ordered;

@@ -112,8 +112,11 @@ impl Case {
             let Ok(solution) = Lurd::replay(&self.level, &moves) else { return false };
             (row.moves, row.pushes) = Some(solution.length()).unzip();
             self.best.offer_solution(solution, objective);
-            let times = [self.record.first_solution, row.first_solution.or(row.time)];
-            self.record.first_solution = times.into_iter().flatten().min();
+            // The same board at another place may have had a head start, such as a stored solution.
+            if row.order() == self.record.order() || self.record.first_solution.is_none() {
+                let times = [self.record.first_solution, row.first_solution.or(row.time)];
+                self.record.first_solution = times.into_iter().flatten().min();
+            }
         }
         let is_unsolvable = row.status == Status::Unsolvable;
         self.best.offer_bound(is_unsolvable.then_some(u64::MAX).or(row.bound_for(objective)));

@@ -30,9 +30,7 @@ pub struct Args {}
 pub fn run(_args: Args) -> Result<Exit, Failure> {
     let level =
         read_one(io::stdin()).map_err(|error| Failure::new(format!("standard input: {error}")))?;
-    let mut settings = Settings::default();
-    settings.time_limit = None;
-    settings.proven_only = true;
+    let settings = Settings { time_limit: None, proven_only: true, ..Settings::default() };
     let budget = Budget::for_one_search()?;
     let options = budget.options_alone(&settings);
 
