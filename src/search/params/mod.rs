@@ -48,6 +48,7 @@ impl Param {
     }
 
     /// Its least and its greatest value, as [`Params::set`] takes them.
+    #[cfg(test)]
     pub fn extremes(&self) -> [String; 2] {
         let range = self.range.clone().unwrap_or(0..=1);
         [*range.start(), *range.end()].map(|value| self.spell(value))
