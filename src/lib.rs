@@ -62,6 +62,8 @@ pub use puzzle::{
     Cell, Direction, Fingerprint, Game, Level, LevelError, ReplayError, Solution, Step, Tile,
     replay,
 };
+#[doc(hidden)]
+pub use search::training;
 pub use search::{
     Cancel, Improvement, Limit, MemoryPool, Objective, Observer, Options, Outcome, Proof, Solver,
     SpareThreads, Verdict, solve,

@@ -42,9 +42,10 @@ fn check(heading: &str, folder: &str, top: &str, uses: fn(&str) -> Vec<&str>) ->
     // A name at the top belongs to the module that it is taken from.
     let layer_of = |name: &str| {
         layers.iter().position(|layer| {
-            let export = top.split_once(&format!("pub use {layer}::"));
-            let names = export.and_then(|(_, rest)| rest.split(';').next()).unwrap_or_default();
-            layer == name || names.split(['{', ',', '}']).any(|it| it.trim() == name)
+            let export = format!("pub use {layer}::");
+            let lists = top.split(&export).skip(1).filter_map(|rest| rest.split(';').next());
+            layer == name
+                || lists.flat_map(|it| it.split(['{', ',', '}'])).any(|it| it.trim() == name)
         })
     };
 

@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use sokobatch::{Level, format::Reader};
+use sokobatch::{Level, Tile, format::Reader};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,7 +12,7 @@ pub struct Specimen {
     pub level: Level,
     /// Its file's name, and its number there.
     pub title: String,
-    author: String,
+    pub author: String,
 }
 
 impl Specimen {
@@ -20,6 +20,23 @@ impl Specimen {
     /// so they all go to the same part, whichever others are picked.
     pub fn is_for_tuning(&self) -> bool {
         xxh3_64(self.author.to_lowercase().as_bytes()).is_multiple_of(2)
+    }
+
+    /// Numbers that stay the same however the level is turned, and wherever the player starts: for its
+    /// boxes and for its goals, the sum of the squared distances between any two.
+    pub fn outline(&self) -> [usize; 3] {
+        let (tiles, width) = (self.level.tiles(), self.level.width());
+        let [boxes, goals] = [Tile::has_box, Tile::is_goal].map(|has| {
+            let cells =
+                (0..tiles.len()).filter(|&at| has(tiles[at])).map(|at| [at / width, at % width]);
+            let spread = |axis: usize| {
+                let numbers = cells.clone().map(|cell| cell[axis]);
+                self.level.boxes() * numbers.clone().map(|it| it * it).sum::<usize>()
+                    - numbers.sum::<usize>().pow(2)
+            };
+            spread(0) + spread(1)
+        });
+        [self.level.boxes(), boxes, goals]
     }
 }
 

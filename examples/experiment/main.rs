@@ -3,11 +3,20 @@
 
 mod levels;
 mod measure;
+mod network;
 mod paired;
 mod play;
 mod spsa;
+mod train;
 
-use std::{error::Error, fmt::Write, fs, path::PathBuf, process::ExitCode, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    error::Error,
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Duration,
+};
 
 use clap::{Args, Parser};
 use rayon::prelude::*;
@@ -22,6 +31,8 @@ type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Levels are picked by this seed and then played with others, or the base would be favoured by its luck.
 const PICKING_SEED: usize = 0;
+/// More levels of one author would teach the guide little but that author's habits.
+const MOST_OF_AN_AUTHOR: usize = 500;
 
 /// Tells whether a change to the search gains
 #[derive(Parser)]
@@ -61,6 +72,39 @@ enum Experiment {
         /// The pairs to play
         #[arg(long, default_value_t = 2000)]
         steps: usize,
+    },
+    /// Write the levels that the guide may be trained on: those of the authors for tuning
+    Select {
+        /// Level files and folders
+        #[arg(required = true)]
+        levels: Vec<PathBuf>,
+        /// A file or folder of levels to leave out, in any rotation; may be repeated
+        #[arg(long)]
+        except: Vec<PathBuf>,
+        /// The fewest boxes that a level must have
+        #[arg(long, default_value_t = 8)]
+        boxes: usize,
+        /// The pack to write
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// Fit the weights of the guide to the solutions of a run
+    Train {
+        /// Level files and folders
+        #[arg(required = true)]
+        levels: Vec<PathBuf>,
+        /// The report of a run of those levels
+        #[arg(long)]
+        report: PathBuf,
+        /// How many steps to make, each on 128 choices
+        #[arg(long, default_value_t = 10_240)]
+        steps: usize,
+        /// The same solutions and seed give the same weights
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        /// The file of weights to write
+        #[arg(long)]
+        out: PathBuf,
     },
 }
 
@@ -125,12 +169,7 @@ impl Bench {
         let (tuning, checking): (Vec<_>, Vec<_>) =
             picked.into_iter().partition(|it| it.is_for_tuning());
         for (name, part) in [("tuning.xsb", tuning), ("checking.xsb", checking)] {
-            let mut pack = String::new();
-            for Specimen { title, level, .. } in &part {
-                writeln!(pack, "; {title}\n{}", levels::mirrored(level, PICKING_SEED))?;
-            }
-            fs::write(out.join(name), pack)?;
-            println!("{}: {} levels", out.join(name).display(), part.len());
+            write(&out.join(name), part)?;
         }
         Ok(())
     }
@@ -185,11 +224,49 @@ impl Bench {
     }
 }
 
+fn write<'a>(path: &Path, levels: impl IntoIterator<Item = &'a Specimen>) -> Fallible<()> {
+    let text =
+        |it: &Specimen| format!("; {}\n{}\n", it.title, levels::mirrored(&it.level, PICKING_SEED));
+    let texts: Vec<_> = levels.into_iter().map(text).collect();
+    fs::write(path, texts.concat())?;
+    println!("{}: {} levels", path.display(), texts.len());
+    Ok(())
+}
+
+fn select(paths: &[PathBuf], except: &[PathBuf], boxes: usize, out: &Path) -> Fallible<()> {
+    let barred = if except.is_empty() { Vec::new() } else { levels::read(except)? };
+    let barred: HashSet<_> = barred.iter().map(Specimen::outline).collect();
+    let is_wanted = |it: &&Specimen| {
+        it.is_for_tuning() && it.level.boxes() >= boxes && !barred.contains(&it.outline())
+    };
+    let (levels, mut counts) = (levels::read(paths)?, HashMap::new());
+    let has_room = |it: &&Specimen| {
+        *counts.entry(it.author.to_lowercase()).and_modify(|count| *count += 1).or_insert(1)
+            <= MOST_OF_AN_AUTHOR
+    };
+    write(out, levels.iter().filter(is_wanted).filter(has_room))
+}
+
+fn train(paths: &[PathBuf], report: &Path, steps: usize, seed: u64, out: &Path) -> Fallible<()> {
+    let examples = train::examples(levels::read(paths)?, report)?;
+    println!("{} levels have a solution", examples.len());
+    let network = train::fit(&examples, steps, seed, |[seen, unseen], features| {
+        println!(
+            "loss {seen:.3}, and {unseen:.3} on unseen levels; a region and a push weigh {features:.2?}"
+        )
+    })?;
+    Ok(fs::write(out, network.to_bytes())?)
+}
+
 fn main() -> ExitCode {
     let result = match Experiment::parse() {
         Experiment::Pick { bench, out, count } => bench.pick(out, count),
         Experiment::Test { bench, new, seeds, margin } => bench.test(&new, seeds, margin),
         Experiment::Tune { bench, knobs, steps } => bench.tune(knobs, steps),
+        Experiment::Select { levels, except, boxes, out } => select(&levels, &except, boxes, &out),
+        Experiment::Train { levels, report, steps, seed, out } => {
+            train(&levels, &report, steps, seed, &out)
+        }
     };
     result
         .inspect_err(|error| eprintln!("error: {error}"))

@@ -20,6 +20,14 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+/// What the trainer of the guide needs.
+pub mod training {
+    pub use super::find::{
+        fess::choices::{Choice, Move, choices},
+        guide::{CONTENTS, OFFSETS, ONE, PLACES, UNITS, View},
+    };
+}
+
 pub use options::{Cancel, Improvement, MemoryPool, Objective, Observer, Options, SpareThreads};
 pub use outcome::{Limit, Outcome, Proof, Verdict};
 pub use solver::{Solver, solve};

@@ -160,6 +160,13 @@ impl<const W: usize> Iterator for Squares<W> {
 
     #[inline]
     fn next(&mut self) -> Option<Square> {
+        // In many words, looking for the first is quicker than going through them all.
+        if W > 4 {
+            let at = self.0.0.iter().position(|&word| word != 0)?;
+            let word = self.0.0[at];
+            self.0.0[at] = word & (word - 1);
+            return Some(Square::new(64 * at + word.trailing_zeros() as usize));
+        }
         if self.0.is_empty() {
             return None;
         }

@@ -2,4 +2,5 @@
 //! on is a solution, which is replayed, and what the learners in [`proof`](super::proof) find for them.
 
 pub mod fess;
+pub mod guide;
 pub mod repair;

@@ -112,6 +112,10 @@ impl SpareThreads {
         self.0.fetch_add(threads, Relaxed);
     }
 
+    pub(in crate::search) fn count(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
     /// Takes up to `wanted` threads out of the count, and says how many it got.
     pub(crate) fn take(&self, wanted: usize) -> usize {
         let before = self.0.fetch_update(Relaxed, Relaxed, |n| Some(n - n.min(wanted)));

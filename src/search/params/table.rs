@@ -104,12 +104,10 @@ parameters! {
         vectors: bool = true;
         /// Varies what FESS and repair draw by lot
         seed: u64 = 0, 0..=1 << 30;
-        /// The most workers of FESS, and so the threads that it can use
-        fess_workers: u64 = 8, 1..=64;
-        /// The most workers of repair
-        repair_workers: u64 = 2, 1..=64;
+        /// Under a node limit, the most workers of FESS and of repair; otherwise they follow the threads
+        workers: u64 = 2, 1..=256;
         /// FESS and repair each get one more worker for so many nodes of the level
-        worker_nodes: u64 = 1_000_000, 1..=MANY;
+        worker_nodes: u64 = 500_000, 1..=MANY;
         /// Let the shares follow how the bounds have risen
         prospects: bool = true;
         /// Nodes after which a level is hard, and gets the costlier rules and engines
@@ -176,16 +174,30 @@ parameters! {
         segment_nodes: u64 = 10_000, 1..=MANY;
     }
     "FESS" => {
+        /// What the learnt guide weighs in a leg's score, where 64 is one step of progress; 0 for off
+        guide_weight: u64 = 27, 0..=1024;
+        /// What each box that is not on a target weighs besides
+        box_weight: u64 = 20, 0..=1024;
+        /// What a region of the floor weighs, at the least
+        region_weight: u64 = 72, 0..=1024;
+        /// What a push of the matching weighs in a typical leg
+        push_weight: u64 = 10, 0..=256;
+        /// What a lost way round an obstacle weighs, in half of the legs
+        mobility_weight: u64 = 14, 0..=256;
+        /// What a shape gains in the guide when a leg is stuck with it, and loses when one settles it; 0 for off
+        blame: u64 = 1, 0..=64;
+        /// Legs in a hundred that move only the boxes near a setback, until that is made up
+        focus_percent: u64 = 60, 0..=100;
+        /// A box's moves are listed only if they last promised so much more than the best one found
+        outlook_margin: u64 = 80, 0..=1024;
         /// How strongly the better cells are favoured; with 1, all get as many turns
-        cell_bias: u64 = 8, 1..=32;
-        /// Let searches put off moves that are like many which they have made
-        novelty: bool = true;
+        cell_bias: u64 = 10, 1..=32;
         /// Pincers in a hundred whose first leg spreads the boxes out
         spread_percent: u64 = 70, 0..=100;
         /// Nodes without progress after which such a leg ends
-        spread_patience: u64 = 15_000, 1000..=1 << 30;
+        spread_patience: u64 = 8000, 1000..=1 << 30;
         /// Nodes without progress after which a leg ends
-        leg_patience: u64 = 30_000, 1000..=1 << 30;
+        leg_patience: u64 = 12_000, 1000..=1 << 30;
         /// Legs without a gain after which the pincer ends
         failed_legs: u64 = 4, 1..=1000;
         /// A leg heads for a position up to this percentage of the way back from the last one's best

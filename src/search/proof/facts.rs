@@ -34,7 +34,7 @@ pub struct Facts<const W: usize> {
     /// Whether a limit on time or nodes will end the search.
     pub has_limit: bool,
     pub pruning: Pruning<W>,
-    /// The potential. The potential. `None` if it is switched off, and while an easy level has a slope.
+    /// The potential. `None` if it is switched off, and while an easy level has a slope.
     pub potential: Option<Potential<W>>,
     /// The slope, where moves are the first measure and it is not switched off.
     pub slope: Option<Slope<W>>,

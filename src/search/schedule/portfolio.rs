@@ -24,6 +24,8 @@ use crate::search::{
 /// With up to so many boxes, the proof is left alone for so many times longer.
 const FEW_BOXES: usize = 4;
 const FEW_BOXES_FACTOR: u64 = 16;
+/// So it is where only a proof of the fewest pushes will do.
+const PUSHES_FACTOR: u64 = 3;
 
 /// The engines at work on one level.
 pub(super) struct Portfolio<'a, F: Roster> {
@@ -39,6 +41,8 @@ pub(super) struct Portfolio<'a, F: Roster> {
     pub last_gain: u64,
     /// Whether an engine that could have answered has run out of memory.
     pub lacks_memory: bool,
+    /// The most threads that it could have had in a round.
+    pub most_threads: usize,
     threads: Threads,
 }
 
@@ -106,7 +110,9 @@ impl<'a, F: Roster> Portfolio<'a, F> {
         let finding_after = match (options.objective, options.proven_only) {
             (Objective::Any, _) => Some(0),
             // The relaxed search often reaches the fewest pushes long before an exact search finds them.
-            (Objective::Pushes, true) if size != Size::Huge => Some(late),
+            (Objective::Pushes, true) if size != Size::Huge => {
+                Some(if has_few_boxes { late } else { PUSHES_FACTOR * early })
+            }
             (_, true) => None,
             _ => Some(if has_few_boxes { late } else { early }),
         };
@@ -129,6 +135,7 @@ impl<'a, F: Roster> Portfolio<'a, F> {
             finding_after,
             last_gain: 0,
             lacks_memory: false,
+            most_threads: 1,
             threads: Threads::default(),
         }
     }

@@ -84,7 +84,11 @@ impl Entry {
     /// Its nodes in a round of 100: those of the table, unless the level's situation says otherwise.
     pub fn share(&self, params: &Params, now: Situation) -> u64 {
         use Kind::*;
-        let (size, usual) = (now.size as usize, self.shares[now.size as usize]);
+        let (size, mut usual) = (now.size as usize, self.shares[now.size as usize]);
+        // It is there only because a proof of the fewest pushes often waits for a solution at the bound.
+        if self.kind == Optimizer && now.proven_only {
+            usual = 5 * usual / 2;
+        }
         let (is_alone, is_finding) = (now.stage <= Stage::Hard, now.stage == Stage::Finding);
         let is_vast = now.size == Size::Vast;
         let share = match self.kind {
@@ -116,13 +120,32 @@ impl Entry {
         (share * (self.percent)(params)).div_ceil(100 * parts)
     }
 
-    /// How many workers divide its share after so many `nodes`. That never depends on the threads.
-    pub fn workers(&self, params: &Params, nodes: u64) -> usize {
-        let most = match self.kind {
-            Kind::Fess => params.fess_workers,
-            Kind::Repair => params.repair_workers,
+    /// How many workers divide its share after so many `nodes`, on a level that has had so many `threads`.
+    /// Under a node limit there is no such number, since the result must not depend on it.
+    pub fn workers(&self, params: &Params, nodes: u64, threads: Option<usize>) -> usize {
+        // Workers do not learn from each other, so one is best. Threads need several each to finish together.
+        let most = match (self.kind, threads) {
+            (Kind::Fess | Kind::Repair, None) => params.workers as usize,
+            (Kind::Fess, Some(threads @ 2..)) => 2 * threads,
+            (Kind::Repair, Some(threads @ 2..)) => 3 * threads,
             _ => 1,
         };
-        most.min(1 + nodes / params.worker_nodes) as usize
+        (1 + nodes / params.worker_nodes).min(most as u64) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn workers_follow_the_threads_unless_there_is_a_node_limit() {
+        let workers = |kind: Kind, nodes| {
+            let entry = &ENGINES[kind as usize];
+            [None, Some(1), Some(4)].map(|it| entry.workers(&Params::default(), nodes, it))
+        };
+        assert_eq!(workers(Kind::Fess, 1 << 30), [2, 1, 8]);
+        assert_eq!(workers(Kind::Repair, 1 << 30), [2, 1, 12]);
+        assert_eq!([workers(Kind::Fess, 0), workers(Kind::Astar, 1 << 30)], [[1; 3]; 2]);
     }
 }

@@ -14,9 +14,11 @@ impl<F: Roster> Portfolio<'_, F> {
     /// Starts the workers that are due in this stage, after so many `nodes`.
     pub fn start_workers(&mut self, facts: &F, nodes: u64) -> Result<(), Limit> {
         let (params, now) = (&self.options.params, self.now.stage);
+        self.most_threads = self.most_threads.max(1 + self.options.spare_threads.count());
+        let threads = self.options.node_limit.is_none().then_some(self.most_threads);
         let is_due = |stage| stage == now || stage <= now.min(Stage::Hard);
         for entry in ENGINES.iter().filter(|it| is_due(it.stage) && (it.percent)(params) > 0) {
-            let workers = entry.workers(params, nodes);
+            let workers = entry.workers(params, nodes, threads);
             for worker in
                 std::mem::replace(&mut self.started[entry.kind as usize], workers)..workers
             {

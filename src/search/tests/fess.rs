@@ -115,8 +115,7 @@ fn fess_outlasts_its_memory_by_forgetting_if_a_limit_will_end_it() {
     // A worker takes 1 MiB at its start.
     let outcome = |nodes| {
         hopeless(|it| {
-            (it.node_limit, it.memory, it.params.fess_workers) =
-                (nodes, MemoryPool::new(2400 << 10), 1)
+            (it.node_limit, it.memory, it.params.workers) = (nodes, MemoryPool::new(2400 << 10), 1)
         })
     };
     let brief = outcome(None);

@@ -111,3 +111,13 @@ fn segments_shorten_a_solution_that_spans_a_huge_floor() {
     assert!(short.moves() < long.moves(), "{} {}", short.moves(), long.moves());
     assert_eq!(outcome.stats.unwrap().shortened_by.as_deref(), Some("segments"));
 }
+
+#[test]
+fn boxes_that_all_go_the_same_way_are_hauled_many_at_a_time() {
+    let outcome = solve(&warehouse(8, 22), &unproving(Objective::Any, 1_000_000));
+    assert!(
+        matches!(outcome.verdict, Verdict::Solved(_)) && outcome.nodes < 160_000,
+        "{}",
+        outcome.nodes
+    );
+}

@@ -79,7 +79,7 @@ fn threads_change_nothing_among_workers_and_relaxed_searches() {
             "relaxed",
         ),
     ] {
-        let params = Params { worker_nodes: 10_000, parallel_round: 0, ..params };
+        let params = Params { workers: 8, worker_nodes: 10_000, parallel_round: 0, ..params };
         let [alone, helped] = [0, 5].map(|spare| {
             let options = Options {
                 objective,

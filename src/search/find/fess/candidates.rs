@@ -2,15 +2,15 @@
 //! its time, so the features of a child are worked out from those of its parent.
 
 use super::{
+    guidance::Guidance,
     moves::MacroMove,
-    novelty::Novelty,
     obstacles::{Arrival, Obstacles},
     score::Score,
     task::Task,
     weights::{Features, Weights},
 };
 use crate::search::{
-    board::{Bitboard, Board, Direction, Floor, Position},
+    board::{Bitboard, Board, Direction, Floor, Position, Square},
     proof::Facts,
 };
 
@@ -18,33 +18,51 @@ use crate::search::{
 pub struct Candidate {
     pub score: Score,
     pub step: MacroMove,
-    /// The move's [scene](super::novelty), and how stale that is. The score includes that.
-    pub scene: u16,
-    pub staleness: u16,
+}
+
+/// By square, the least that a move of the box there has added to a position's
+/// [sum](Weights::sum), when its moves were last listed.
+///
+/// A move changes the prospects of few boxes. So the others are listed in this order, and only for as long
+/// as they may beat the best move found. That keeps a position cheap however many boxes it has.
+pub struct Outlooks(Vec<i16>);
+
+impl Outlooks {
+    pub fn new<const W: usize>(board: &Board<W>) -> Self {
+        Self(vec![i16::MIN / 2; board.layout.area()])
+    }
 }
 
 /// Which moves are wanted, and by what to judge them.
 pub struct Request<'a, const W: usize> {
     pub position: Position<W>,
-    /// The boxes to move.
+    /// The boxes to move, and those among them that are listed whatever their outlook.
     pub movers: Bitboard<W>,
-    /// Moves that are not among so many best ones may be left out.
+    pub urgent: Bitboard<W>,
+    pub outlooks: &'a mut Outlooks,
+    /// How many moves are wanted.
     pub enough: usize,
     pub task: &'a mut Task<W>,
     pub weights: &'a Weights,
-    pub novelty: Option<&'a Novelty<W>>,
+    pub guidance: Option<&'a mut Guidance<W>>,
 }
 
 /// The moves of one position after another.
 pub struct Candidates<const W: usize> {
     obstacles: Obstacles<W>,
     arrivals: Vec<Arrival>,
+    /// The boxes to move with their outlooks, in the order in which they are listed.
+    order: Vec<(i16, Square)>,
+    /// The best moves.
     pub list: Vec<Candidate>,
+    /// What the best of the others may score, if there are any.
+    pub rest: Option<Score>,
 }
 
 impl<const W: usize> Candidates<W> {
     pub fn new(board: &Board<W>) -> Self {
-        Self { obstacles: Obstacles::new(board), arrivals: Vec::new(), list: Vec::new() }
+        let obstacles = Obstacles::new(board);
+        Self { obstacles, arrivals: Vec::new(), order: Vec::new(), list: Vec::new(), rest: None }
     }
 
     /// Lists the moves, and returns the score of the position itself.
@@ -57,72 +75,119 @@ impl<const W: usize> Candidates<W> {
 
     #[inline(always)]
     fn fill(&mut self, facts: &Facts<W>, request: Request<W>, work: &mut u64) -> Score {
-        let Request { position, movers, enough, task, weights, novelty } = request;
-        let (Position { side, boxes, reach }, Self { obstacles, arrivals, list }) =
-            (position, self);
+        let Request { position, movers, urgent, enough, task, weights, .. } = request;
+        let (Outlooks(outlooks), mut guidance) = (request.outlooks, request.guidance);
+        let (Position { side, boxes, reach }, Self { obstacles, arrivals, order, list, .. }) =
+            (position, &mut *self);
         let (unwanted, distance) = (task.unwanted, &mut task.distance);
 
         // The position itself.
         let (clumps, most_clumps) = obstacles.view(boxes);
         let pushes = distance.view(boxes, work)
             + boxes.into_iter().map(|it| weights.jitter(it)).sum::<i32>();
+        if let Some(guidance) = &mut guidance {
+            guidance.view(side.opposite(), facts.board.floor.squares - unwanted);
+            guidance.view(side, boxes);
+        }
         let own = Features {
             left: (boxes & unwanted).len(),
+            guide: guidance.as_ref().map_or(0, |it| it.guide.total),
             regions: regions(&facts.board.floor, boxes, clumps),
             immobility: most_clumps - clumps,
-            distance: pushes as usize,
+            distance: pushes.max(0) as usize,
         };
 
         list.clear();
+        order.clear();
+        let outlook = |it| (if urgent.has(it) { i16::MIN } else { outlooks[it] }, it);
+        movers.into_iter().for_each(|it| order.push(outlook(it)));
+        order.sort_unstable();
         let (mut cutoff, pairs) = (Score::WORST, facts.pruning.pairs(side));
-        for from in movers {
+        let (sum, mut least, mut unlisted) = (weights.sum(own), i32::MAX, Score::WORST);
+        let (sure, margin) = ((movers & urgent).len() + 1, facts.params.outlook_margin as i32);
+        for (number, &(outlook, from)) in order.iter().enumerate() {
+            let is_optional = number >= sure && order.len() - number > FEW_BOXES;
+            if is_optional && i32::from(outlook) + margin >= least {
+                unlisted = weights.score_of(sum + i32::from(outlook), own);
+                break;
+            }
+
             // The position without one box.
             obstacles.list(side, from, &reach, arrivals);
             let Some((here, arrivals)) = arrivals.split_first() else { continue };
             *work += BOX_WORK + arrivals.len() as u64;
             let others = boxes - Bitboard::one(from);
             let pushes = pushes - distance.height(from) - weights.jitter(from);
+            if let Some(it) = &mut guidance {
+                it.guide.lift(side, it.spot(from));
+            }
             let lifted = Features {
                 left: own.left - usize::from(unwanted.has(from)),
+                guide: guidance.as_ref().map_or(0, |it| it.guide.total),
                 regions: own.regions - usize::from(here.cuts),
                 immobility: own.immobility - usize::from(here.joins),
                 ..own
             };
 
             // That box on each square that it can go to.
+            let mut best = i32::from(i16::MAX);
             for &Arrival { square: to, last, cuts, joins, .. } in arrivals {
-                let features = Features {
+                let mut features = Features {
                     left: lifted.left + usize::from(unwanted.has(to)),
                     regions: lifted.regions + usize::from(cuts),
                     immobility: lifted.immobility + usize::from(joins),
                     distance: (pushes + distance.height(to) + weights.jitter(to)).max(0) as usize,
+                    ..lifted
                 };
+                // A box that does not settle seldom lowers the guide, which is dear to ask.
+                if unwanted.has(to) && weights.score(features) > cutoff {
+                    best = best.min(weights.sum(features) - sum + UNSETTLED);
+                    continue;
+                }
+                if others.meets(pairs(last)) {
+                    continue;
+                }
+                if let Some(it) = &mut guidance {
+                    features.guide += it.guide.change(side, it.spot(to));
+                }
+                best = best.min(weights.sum(features) - sum);
                 let score = weights.score(features);
                 if score > cutoff {
                     continue;
                 }
-                let scene = novelty.map_or(0, |it| it.scene(to, others, features.left));
-                let staleness = novelty.map_or(0, |it| it.staleness(scene));
-                let score = score.plus(staleness.into());
+                list.push(Candidate { score, step: MacroMove { from, last } });
                 *work += 1;
-                if score > cutoff || others.meets(pairs(last)) {
-                    continue;
-                }
-                let step = MacroMove { from, last };
-                list.push(Candidate { score, step, scene, staleness });
-                if list.len() / 2 >= enough {
-                    cutoff = list.select_nth_unstable(enough - 1).1.score;
-                    list.truncate(enough);
+                if list.len() / 2 > enough {
+                    cutoff = cut(list, enough);
                 }
             }
+            (outlooks[from], least) = (best.max(i16::MIN.into()) as i16, least.min(best));
+            if let Some(it) = &mut guidance {
+                it.guide.put_back(side, it.spot(from));
+            }
         }
+        if list.len() > enough {
+            cutoff = cutoff.min(cut(list, enough));
+        }
+        self.rest = Some(cutoff.min(unlisted)).filter(|&it| it < Score::WORST);
         *work += 3 * most_clumps as u64 + 20;
         weights.score(own)
     }
 }
 
+/// Keeps the best moves of a `list` that has more than `enough`. Returns the score of the next.
+fn cut(list: &mut Vec<Candidate>, enough: usize) -> Score {
+    let next = list.select_nth_unstable(enough).1.score;
+    list.truncate(enough);
+    next
+}
+
 /// What it takes to lift a box, in the work of one of its squares.
 const BOX_WORK: u64 = 4;
+/// So few boxes are listed whatever their outlook, which costs less than coming back for them.
+const FEW_BOXES: usize = 3;
+/// What the guide is taken to add for a box that does not settle, where it is not asked.
+const UNSETTLED: i32 = 32;
 
 /// The parts into which `boxes` cut the floor, if they and the walls form so many `clumps`, by
 /// Euler's formula.

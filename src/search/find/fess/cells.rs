@@ -12,45 +12,35 @@ use crate::search::{
     store::{Heap, Memory, Ranked},
 };
 
-/// An untried move. The best goes first, then the oldest.
+/// An untried move, or a stand-in for all the moves of a visit that are not queued yet. The best goes
+/// first, then the oldest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
-#[repr(C, packed(4))]
+#[repr(C)]
 pub struct Entry {
-    /// Twice its score, plus one if it is the last.
+    /// Twice its score, plus one for a stand-in.
     key: u64,
     /// The visit whose move it is.
     pub visit: u32,
     pub step: MacroMove,
-    /// The move's scene, and how stale that was when the move was last queued.
-    pub scene: u16,
-    pub staleness: u16,
 }
 
 impl Ranked for Entry {}
 
 impl Entry {
-    /// A `last` entry stands for its visit's further moves too, which are not queued yet.
-    pub fn new(candidate: Candidate, last: bool, visit: u32) -> Self {
-        let Candidate { score, step, scene, staleness } = candidate;
-        Self { key: score.0 << 1 | u64::from(last), visit, step, scene, staleness }
+    pub fn new(Candidate { score, step }: Candidate, visit: u32) -> Self {
+        Self { key: score.0 << 1, visit, step }
     }
 
-    /// The same move, put off for a scene that has become so stale. It is no longer the last.
-    pub fn put_off(self, staleness: u16) -> Self {
-        let score = self.score().plus(i32::from(staleness - self.staleness));
-        Self { key: score.0 << 1, staleness, ..self }
+    /// For moves of which the best may have this `score`.
+    pub fn stand_in(score: Score, visit: u32) -> Self {
+        Self { key: score.0 << 1 | 1, visit, ..Self::zeroed() }
     }
 
-    /// The move's score, but for the staleness.
-    pub fn merit(self) -> Score {
-        self.score().plus(-i32::from(self.staleness))
-    }
-
-    pub fn is_last(self) -> bool {
+    pub fn is_stand_in(self) -> bool {
         self.key & 1 != 0
     }
 
-    fn score(self) -> Score {
+    pub fn score(self) -> Score {
         Score(self.key >> 1)
     }
 }

@@ -7,10 +7,11 @@
 
 mod candidates;
 mod cells;
+pub mod choices;
 mod distance;
 mod endings;
+mod guidance;
 mod moves;
-mod novelty;
 mod obstacles;
 mod pincer;
 mod ring;

@@ -16,7 +16,11 @@ use super::{
     weights::Weights,
 };
 use crate::search::{
-    board::{Bitboard, Side},
+    board::{
+        Backward, Bitboard, Board,
+        Direction::{Left, Up},
+        Forward, Side,
+    },
     outcome::Limit,
 };
 
@@ -77,12 +81,17 @@ impl<const W: usize> Pincers<W> {
             self.closest.0 = ending.score;
             return self.answer(env, ending, params.back_off_percent);
         }
-        let (side, board) = (Side::BOTH[usize::from(random.bool())], env.cx.board());
-        let (task, weights) = match random.u64(..100) < params.spread_percent {
+        let (board, spreads) = (env.cx.board(), random.u64(..100) < params.spread_percent);
+        let odds =
+            board.origin.map(|boxes| if spreads { crowding(board, boxes).pow(2) } else { 1 });
+        let is_forward = random.u64(..odds[Forward] + odds[Backward]) < odds[Forward];
+        let side = if is_forward { Forward } else { Backward };
+        let (task, weights) = match spreads {
             true => (Task::spreading(board, side), Weights::spreading(random)),
-            false => {
-                (Task::reaching(&mut env.cx, side, board.targets(side))?, Weights::drawn(random))
-            }
+            false => (
+                Task::reaching(&mut env.cx, side, board.targets(side))?,
+                Weights::drawn(random, params),
+            ),
         };
         self.leg = Some(Search::new(env, side, task, weights)?);
         Ok(())
@@ -111,7 +120,7 @@ impl<const W: usize> Pincers<W> {
             (&mut self.random, &env.cx.facts.params, ending.side.opposite());
         let boxes = env.shared.states.get(back_off(env, random, ending.state, percent)).key;
         let task = Task::reaching(&mut env.cx, side, boxes)?;
-        let leg = self.leg.insert(Search::new(env, side, task, Weights::drawn(random))?);
+        let leg = self.leg.insert(Search::new(env, side, task, Weights::drawn(random, params))?);
 
         // It also sets out from the way to its own side's last ending, and from near its target.
         let line = self
@@ -133,6 +142,12 @@ impl<const W: usize> Pincers<W> {
             leg.end(env);
         }
     }
+}
+
+/// How closely `boxes` stand together. It pays to spread those of the end at which they do.
+fn crowding<const W: usize>(board: &Board<W>, boxes: Bitboard<W>) -> u64 {
+    let pairs = [Left, Up].map(|it| (boxes & board.floor.step(boxes, it)).len());
+    (1 + boxes.len() / 8 + pairs[0] + pairs[1]) as u64
 }
 
 /// A state on the line to `state`, up to so many `percent` of the way back.

@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Score(pub u64);
 
-/// The bits of each part. The first has room above it for what [`Score::plus`] adds.
+/// The bits of each part.
 const BITS: u32 = 14;
 
 impl Score {
@@ -16,10 +16,9 @@ impl Score {
         Self((part(a) << BITS | part(b)) << BITS | part(c))
     }
 
-    /// The score with so much `more` in its first part.
-    #[inline(always)]
-    pub fn plus(self, more: i32) -> Self {
-        Self(self.0.wrapping_add_signed(i64::from(more) << (2 * BITS)))
+    /// What it was made of.
+    pub fn parts(self) -> [i32; 3] {
+        [2, 1, 0].map(|part| (self.0 >> (part * BITS)) as i32 & ((1 << BITS) - 1))
     }
 
     /// The first two parts, which name the position's [cell](super::cells) and measure progress.

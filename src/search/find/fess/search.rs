@@ -6,10 +6,9 @@
 use bytemuck::Zeroable;
 
 use super::{
-    candidates::{Candidate, Request},
+    candidates::{Outlooks, Request},
     cells::{Cell, Cells, Entry},
     endings::Ending,
-    novelty::Novelty,
     score::Score,
     shared::{Env, Shared},
     task::{Distance, Task},
@@ -26,7 +25,9 @@ use crate::search::{
 /// What taking a move off a queue costs, in nodes.
 const POP_WORK: u64 = 4;
 /// How many of a position's moves are queued at first. Most of the others never get a turn.
-const FIRST_QUEUED: usize = 8;
+const FIRST_QUEUED: usize = 6;
+/// The positions on the way to its best at which a leg lays blame.
+const BLAMED: usize = 3;
 
 /// The best position of a search so far.
 #[derive(Clone, Copy)]
@@ -51,12 +52,12 @@ pub struct Search<const W: usize> {
     weights: Weights,
     tree: Tree,
     cells: Cells,
-    novelty: Option<Novelty<W>>,
     /// Nodes of work.
     spent: u64,
     best: Best,
     /// The earlier best positions, in case the latest turns out dead.
     records: Vec<Best>,
+    outlooks: Outlooks,
 }
 
 impl<const W: usize> Search<W> {
@@ -73,14 +74,10 @@ impl<const W: usize> Search<W> {
             weights,
             tree: Tree::new(memory),
             cells: Cells::new(weights.seed, params.cell_bias, memory),
-            novelty: weights
-                .sight
-                .filter(|_| params.novelty)
-                .map(|steps| Novelty::new(&env.cx.board().floor, steps, memory))
-                .transpose()?,
             spent: 0,
             best: Best { score: Score::WORST, visit: 0, spent: 0 },
             records: Vec::new(),
+            outlooks: Outlooks::new(env.cx.board()),
         };
         for state in env.shared.roots[side].clone() {
             this.adopt(env, state)?;
@@ -114,7 +111,30 @@ impl<const W: usize> Search<W> {
         if !self.spreads() {
             env.shared.endings.add(ending);
         }
+        if self.weights.guide > 0 {
+            self.blame(env);
+        }
         ending
+    }
+
+    /// Looks at a few positions on the way to the best one. The guide blames the unsettled squares that
+    /// are stuck from there on: their box, or their gap, is still unsettled in the end, wherever it has gone.
+    fn blame(&self, env: &mut Env<W>) {
+        let (params, line) =
+            (&env.cx.facts.params, Vec::from_iter(self.tree.line(self.best.visit)));
+        let targets = env.cx.board().floor.squares - self.task.unwanted;
+        let mut later = self.position(env.shared, self.best.visit).boxes;
+        let (mut stuck, spacing) = (later ^ targets, line.len().div_ceil(BLAMED));
+        env.shared.guidance.view(self.side.opposite(), targets);
+        for (back, visit) in line.into_iter().enumerate() {
+            let boxes = self.position(env.shared, visit).boxes;
+            let ends = boxes ^ std::mem::replace(&mut later, boxes);
+            stuck = (stuck - ends) | (ends & (boxes ^ targets)).only_if(stuck.meets(ends));
+            if back % spacing == 0 {
+                env.shared.guidance.view(self.side, boxes);
+                env.shared.guidance.blame(stuck, params.blame as i8);
+            }
+        }
     }
 
     fn position(&self, shared: &Shared<W>, visit: u32) -> Position<W> {
@@ -142,14 +162,9 @@ impl<const W: usize> Search<W> {
         if self.is_dead(env, entry.visit)? {
             return Ok(Step::Taken);
         }
-        if entry.is_last() {
+        if entry.is_stand_in() {
             self.consider(env, entry.visit)?;
-            self.queue(&mut env.shared.candidates.list, entry.visit, cell)?;
-        }
-
-        let staleness = self.novelty.as_ref().map_or(0, |it| it.staleness(entry.scene));
-        if staleness > entry.staleness {
-            return self.cells.push(cell, entry.put_off(staleness)).map(|()| Step::Taken);
+            return self.queue(env.shared, entry.visit, cell).map(|()| Step::Taken);
         }
 
         let (step, before) = (entry.step, self.position(env.shared, entry.visit));
@@ -175,8 +190,7 @@ impl<const W: usize> Search<W> {
             }
             state = env.shared.states.set(boxes, reach, side.index() as u32, parent.state)?;
         }
-        self.novelty.iter_mut().for_each(|novelty| novelty.count(entry.scene));
-        let is_gain = cell.is_beaten_by(entry.merit());
+        let is_gain = cell.is_beaten_by(entry.score());
         let last_gain = if is_gain { self.tree.next() } else { parent.last_gain };
         let (parent, learnt) = (entry.visit, facts.pruning.learnt);
         let visit = Visit { state, parent, last_gain, step, learnt, ..Visit::zeroed() };
@@ -225,51 +239,42 @@ impl<const W: usize> Search<W> {
             }
         }
         let cell = self.cells.file(score, cell);
-        self.queue(&mut env.shared.candidates.list, number, cell)
+        self.queue(env.shared, number, cell)
     }
 
-    /// Leaves the moves of a visit in the shared candidates, and returns its score.
+    /// Leaves the best moves of a visit in the shared candidates, each time several times as many as
+    /// before. Returns its score.
     fn consider(&mut self, env: &mut Env<W>, number: u32) -> Result<Score, Limit> {
         let Visit { parent, last_gain, step, queued, .. } = self.tree[number];
         let (board, position) = (env.cx.board(), self.position(env.shared, number));
         let mut movers = union(env.cx.pushes(&position, Extent::Whole));
+        let affected =
+            |since, steps| position.affected(board, &self.position(env.shared, since), steps);
         // Wherever the box just moved can go now, it could have gone at once.
         if parent != number {
             movers -= Bitboard::one(step.to(&board.floor));
         }
         if let Some(steps) = self.weights.focus.filter(|_| last_gain != number) {
-            movers &= position.affected(board, &self.position(env.shared, last_gain), steps);
+            movers &= affected(last_gain, steps);
         }
-        // One more than is queued tells whether there are more.
-        let enough = if queued == 0 { FIRST_QUEUED + 1 } else { usize::MAX };
-        let (Self { task, weights, novelty, .. }, mut work) = (self, 0);
+        let urgent = if parent != number && queued == 0 { affected(parent, 1) } else { movers };
+        let enough = (4 * queued as usize).max(FIRST_QUEUED);
+        self.tree[number].queued = enough as u32;
+
+        let (Self { task, weights, outlooks, .. }, mut work) = (self, 0);
+        let Shared { candidates, guidance, .. } = env.shared;
+        let guidance = Some(guidance).filter(|_| weights.guide > 0);
         let request =
-            Request { position, movers, enough, task, weights, novelty: novelty.as_ref() };
-        let score = env.shared.candidates.find(env.cx.facts, request, &mut work);
-        env.cx.spend(work * (W as u64 + 2) / 16).map(|()| score)
+            Request { position, movers, urgent, outlooks, enough, task, weights, guidance };
+        let score = candidates.find(env.cx.facts, request, &mut work);
+        let guiding = env.shared.guidance.guide.take_nodes();
+        env.cx.spend(work * (W as u64 + 2) / 16 + guiding).map(|()| score)
     }
 
-    /// Queues the next few of a visit's moves, each time several times as many as before.
-    fn queue(
-        &mut self,
-        candidates: &mut [Candidate],
-        number: u32,
-        cell: Cell,
-    ) -> Result<(), Limit> {
-        let visit = &mut self.tree[number];
-        let first = (visit.queued as usize).min(candidates.len());
-        let end = (4 * first).max(FIRST_QUEUED).min(candidates.len());
-        let more = first < end && end < candidates.len();
-        if more {
-            candidates.select_nth_unstable(end - 1);
-        }
-        if 0 < first && first < end {
-            candidates[..end - usize::from(more)].select_nth_unstable(first - 1);
-        }
-        visit.queued = end as u32;
-        for (at, &candidate) in candidates.iter().enumerate().take(end).skip(first) {
-            self.cells.push(cell, Entry::new(candidate, more && at + 1 == end, number))?;
-        }
-        Ok(())
+    /// Queues the candidates of a visit, and a stand-in for its other moves.
+    fn queue(&mut self, shared: &Shared<W>, number: u32, cell: Cell) -> Result<(), Limit> {
+        let moves = shared.candidates.list.iter().map(|&it| Entry::new(it, number));
+        let rest = shared.candidates.rest.map(|score| Entry::stand_in(score, number));
+        moves.chain(rest).try_for_each(|entry| self.cells.push(cell, entry))
     }
 }

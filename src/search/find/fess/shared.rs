@@ -1,6 +1,6 @@
 //! What the searches of one FESS worker share.
 
-use super::{candidates::Candidates, endings::Endings};
+use super::{candidates::Candidates, endings::Endings, guidance::Guidance};
 use crate::search::{
     board::{Backward, Bitboard, Board, Forward, Push, Side},
     outcome::Limit,
@@ -26,6 +26,7 @@ pub struct Shared<const W: usize> {
     /// `None` if the technique is switched off.
     pub corrals: Option<CorralLearner<W>>,
     pub candidates: Candidates<W>,
+    pub guidance: Guidance<W>,
     /// For the lists and tables that are not in buffers.
     _tables: Charge,
 }
@@ -36,8 +37,8 @@ impl<const W: usize> Shared<W> {
         let (states, roots) = rooted_states(cx)?;
         let corrals = (cx.facts.params.corrals > 0).then(CorralLearner::default);
         let candidates = Candidates::new(cx.board());
-        let endings = Endings::default();
-        Ok(Self { states, roots, endings, corrals, candidates, _tables })
+        let (endings, guidance) = (Endings::default(), Guidance::new(cx.facts)?);
+        Ok(Self { states, roots, endings, corrals, candidates, guidance, _tables })
     }
 
     /// Drops all positions but those on the way to the best endings, up to a small part of all.

@@ -23,7 +23,7 @@ pub struct Visit {
     /// The last visit on the way here that was no setback. It may be this one.
     pub last_gain: u32,
     pub step: MacroMove,
-    /// How many of its moves have been queued.
+    /// How many of its moves have been asked for.
     pub queued: u32,
     /// How many patterns it is known not to have.
     pub learnt: u32,

@@ -1,16 +1,22 @@
-//! How a leg weighs the features of a position. Which weights suit a level cannot be told in advance,
-//! and those that do are usually quick, so each leg draws its own by lot.
+//! How one leg weighs positions, and which moves it puts off. Each leg draws its own by lot.
+//!
+//! The weights only order a search, so any values are sound.
 
 use fastrand::Rng;
 
 use super::score::Score;
-use crate::search::{board::Square, store::Key};
+use crate::search::{board::Square, params::Params, store::Key};
 
-/// What a position has that a leg weighs. Less is better in each.
+/// A leg has made progress when the [sum](Weights::sum) has fallen by so much.
+const STEP: usize = 64;
+
+/// What is measured in a position.
 #[derive(Clone, Copy)]
 pub struct Features {
     /// The boxes that the leg's task has yet to move.
     pub left: usize,
+    /// The total of the [guide](crate::search::find::guide), in sixteenths.
+    pub guide: i32,
     /// The parts into which the boxes cut the floor.
     pub regions: usize,
     /// Mobility lost: loops round walls and boxes that the player could have, and has not.
@@ -21,15 +27,15 @@ pub struct Features {
 
 #[derive(Clone, Copy, Default)]
 pub struct Weights {
-    /// What these [`Features`] add to what is left to do, in eighths.
+    /// What one of each of these [`Features`] adds to the sum.
+    left: usize,
+    pub guide: usize,
     regions: usize,
     immobility: usize,
     distance: usize,
     /// After a setback, only boxes within so many steps of what it changed may move until the
     /// loss is made up. On a large level the others would multiply the positions to no purpose.
     pub focus: Option<usize>,
-    /// How far the scenes of the leg's [`Novelty`](super::novelty::Novelty) go, if it minds that.
-    pub sight: Option<usize>,
     /// Varies the ties.
     pub seed: u64,
 }
@@ -40,28 +46,50 @@ fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
 
 impl Weights {
     /// For a leg that heads for a position.
-    pub fn drawn(random: &mut Rng) -> Self {
+    pub fn drawn(random: &mut Rng, params: &Params) -> Self {
+        let mut varied = |weight: u64, halves: &[u64]| (weight * pick(random, halves) / 2) as usize;
         Self {
-            regions: pick(random, &[8, 8, 16, 24]),
-            distance: pick(random, &[0, 1, 2, 2, 4]),
-            immobility: pick(random, &[0, 2]),
-            focus: pick(random, &[None, None, Some(3)]),
-            sight: pick(random, &[None, Some(3)]),
+            left: params.box_weight as usize,
+            guide: params.guide_weight as usize,
+            regions: varied(params.region_weight, &[2, 2, 4, 6]),
+            distance: varied(params.push_weight, &[0, 1, 2, 2, 4]),
+            immobility: varied(params.mobility_weight, &[0, 2]),
+            focus: (random.u64(..100) < params.focus_percent).then_some(3),
             seed: random.u64(..),
         }
     }
 
     /// For a leg that spreads the boxes out, and should keep the floor in one piece.
     pub fn spreading(random: &mut Rng) -> Self {
-        Self { regions: 20, seed: random.u64(..), ..Self::default() }
+        Self { regions: 3 * STEP, seed: random.u64(..), ..Self::plain() }
+    }
+
+    /// With these, the parts of a score are the boxes left, the regions and the distance.
+    pub fn plain() -> Self {
+        Self { left: STEP, ..Self::default() }
+    }
+
+    /// How much is left to do.
+    #[inline(always)]
+    pub fn sum(&self, it: Features) -> i32 {
+        let sum = it.left * self.left
+            + it.guide as usize * self.guide / 16
+            + it.regions * self.regions
+            + it.immobility * self.immobility
+            + it.distance * self.distance;
+        sum as i32
     }
 
     #[inline(always)]
     pub fn score(&self, it: Features) -> Score {
-        let extra = it.regions * self.regions
-            + it.immobility * self.immobility
-            + it.distance * self.distance;
-        Score::new([it.left + extra / 8, it.regions, it.distance])
+        self.score_of(self.sum(it), it)
+    }
+
+    /// The score of a position with this `sum` that is otherwise like `it`.
+    #[inline(always)]
+    pub fn score_of(&self, sum: i32, it: Features) -> Score {
+        let sum = sum.max(0) as usize;
+        Score::new([sum / STEP, it.regions, if self.guide > 0 { sum % STEP } else { it.distance }])
     }
 
     /// What chance adds to the distance of a box on `square`: 0 or 1.

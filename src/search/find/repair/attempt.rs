@@ -3,7 +3,7 @@
 use super::{
     burdens::Burdens,
     excursion::{Excursion, Outcome},
-    gap::{Gap, HOPELESS},
+    gap::{Gap, Gauge, HOPELESS},
     history::History,
     shared::Shared,
 };
@@ -62,6 +62,8 @@ pub struct Attempt {
     patience: Option<[u64; 2]>,
     /// The narrowest gap so far, without burdens.
     pub record: i64,
+    /// How many deliveries the next haul may make. It grows while they succeed.
+    streak: usize,
 }
 
 impl Attempt {
@@ -80,7 +82,8 @@ impl Attempt {
             plan.positions[side] =
                 plan.histories[side].replay(&shared.grid, side, earlier, &[], &mut 0)?;
         }
-        let mut this = Self { plan, base, centre: None, patience: None, record: HOPELESS };
+        let mut this =
+            Self { plan, base, centre: None, patience: None, record: HOPELESS, streak: 0 };
         this.measure(shared, meter)?;
         Ok((this.plan.gap.size < HOPELESS).then_some(this))
     }
@@ -121,7 +124,7 @@ impl Attempt {
             }
             self.record =
                 self.record.min(self.plan.gap.size - self.plan.burden(&shared.gauge.burdens));
-            return if self.deliver(shared, meter)? {
+            return if self.haul(shared, meter)? || self.deliver(shared, meter)? {
                 Ok(())
             } else {
                 self.set_out(shared, excursions, meter)
@@ -172,15 +175,59 @@ impl Attempt {
             );
             meter.spend(work)?;
             for pushes in routes {
-                let mut moved = own.clone();
-                pushes.iter().for_each(|&push| moved.make(&shared.grid, side, push));
-                let gap = shared.gap(side, [&moved, other], self.plan.gap, meter)?;
-                if gap.size < self.plan.gap.size {
-                    return self.plan.extend(&shared.grid, side, &pushes, gap).map(|()| true);
+                if self.try_moves(shared, side, &[pushes], meter)? {
+                    self.streak += 1;
+                    return Ok(true);
                 }
             }
         }
+        self.streak = 0;
         Ok(false)
+    }
+
+    /// While deliveries go well, makes many in one go, and measures the gap only after the last. The
+    /// targets come in the order of the stranding test, each with the nearest box.
+    fn haul(&mut self, shared: &mut Shared, meter: &mut Meter) -> Result<bool, Limit> {
+        if self.streak < 2 {
+            return Ok(false);
+        }
+        let Shared { grid, gauge: Gauge { stranding, .. }, weights, .. } = shared;
+        let side = if weights.sides[Forward] { Forward } else { Backward };
+        let (mut moved, mut moves, mut work) = (self.plan.positions[side].clone(), Vec::new(), 0);
+        let targets = &self.plan.positions[side.opposite()].boxes;
+        for end in stranding.order[side.opposite()].clone().into_iter().rev().take(self.streak) {
+            let mut routes = stranding.deliveries(grid, side, &moved, (targets, end), 1, &mut work);
+            let Some(pushes) = routes.pop() else { break };
+            pushes.iter().for_each(|&push| moved.make(grid, side, push));
+            moves.push(pushes);
+            meter.spend(std::mem::take(&mut work))?;
+        }
+        meter.spend(work)?;
+        let has_gained = !moves.is_empty() && self.try_moves(shared, side, &moves, meter)?;
+        self.streak = if has_gained { 2 * moves.len() } else { 0 };
+        if !has_gained && !moves.is_empty() {
+            // The stranding test has to be that of the plan again.
+            self.measure(shared, meter)?;
+        }
+        Ok(has_gained)
+    }
+
+    /// Makes `moves` of `side` if they narrow the gap, and says whether they do.
+    fn try_moves(
+        &mut self,
+        shared: &mut Shared,
+        side: Side,
+        moves: &[Vec<Push>],
+        meter: &mut Meter,
+    ) -> Result<bool, Limit> {
+        let (plan, mut moved) = (&self.plan, self.plan.positions[side].clone());
+        moves.iter().flatten().for_each(|&push| moved.make(&shared.grid, side, push));
+        let gap = shared.gap(side, [&moved, &plan.positions[side.opposite()]], plan.gap, meter)?;
+        if gap.size >= plan.gap.size {
+            return Ok(false);
+        }
+        moves.iter().try_for_each(|pushes| self.plan.extend(&shared.grid, side, pushes, gap))?;
+        Ok(true)
     }
 
     fn set_out(

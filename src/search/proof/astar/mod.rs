@@ -49,7 +49,7 @@ pub struct Astar<const W: usize> {
     states: States<W>,
     open: Open,
     matching: Matching<W>,
-    /// The order of packing. The order of packing. `None` if the goals cannot be filled without waste at all.
+    /// The order of packing. `None` if the goals cannot be filled without waste at all.
     packing: Option<Packing<W>>,
     /// Nodes of work not yet on the meter.
     work: u64,
