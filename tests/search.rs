@@ -126,7 +126,7 @@ fn a_known_solution_is_beaten_confirmed_or_kept() {
 fn spare_threads_and_earlier_levels_change_nothing() {
     let mut solver = Solver::new();
     for &objective in Objective::ALL {
-        let options = options(|it| (it.objective, it.node_limit) = (objective, Some(900_000)));
+        let options = options(|it| (it.objective, it.node_limit) = (objective, Some(500_000)));
         let alone = solve(&level(HARD), &options);
         options.spare_threads.add(3);
         let helped = solver.solve(&level(HARD), &options);
@@ -142,7 +142,7 @@ fn a_solution_survives_the_limit_that_stops_its_proof() {
     let (level, limited) = (level(HARD), |nodes| options(|it| it.node_limit = Some(nodes)));
     let mut moves = Vec::new();
     for options in
-        [limited(400_000), limited(2_000_000), options(|it| it.memory = MemoryPool::new(24 << 20))]
+        [limited(400_000), limited(1_000_000), options(|it| it.memory = MemoryPool::new(12 << 20))]
     {
         let outcome = solve(&level, &options);
         let Verdict::Solved(solution) = &outcome.verdict else { panic!("{outcome:?}") };
@@ -181,7 +181,7 @@ fn an_observer_hears_of_each_better_solution_and_bound() {
         let outcome = solve(
             &level(HARD),
             &options(|it| {
-                (it.node_limit, it.proven_only) = (Some(1_500_000), proven_only);
+                (it.node_limit, it.proven_only) = (Some(700_000), proven_only);
                 it.observer = Some(sokobatch::Observer::new(move |it| {
                     sender.send((it.solution.cloned(), it.lower_bound)).unwrap();
                 }));

@@ -163,7 +163,7 @@ fn the_first_solution_has_its_own_time() {
     let sandbox = mixed();
     sandbox.write("levels/b.xsb", runs::UNPROVEN);
     sandbox.write("levels/c.sok", format!("{ONE_PUSH}Solution\nR"));
-    sandbox.run("optimize -o run --node-limit 3M").code(1);
+    sandbox.run("optimize -o run --node-limit 800k").code(1);
     let rows = sandbox.rows("run/report.csv");
     let times = |row: &Row| ["first_solution_ms", "time_ms"].map(|it| row[it].parse::<f64>().ok());
     for row in &rows {

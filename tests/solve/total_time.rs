@@ -20,9 +20,9 @@ fn it_ends_as_soon_as_all_is_proven_with_the_usual_run() {
 fn caps_end_a_level_with_the_best_of_all_its_passes() {
     let sandbox = Sandbox::new();
     sandbox.write("levels/a.xsb", pack(&[&hard_level(), UNPROVEN, ONE_PUSH]));
-    sandbox.run("solve -o run --total-time 8h --node-limit 5M").code(0);
+    sandbox.run("solve -o run --total-time 8h --node-limit 2M").code(0);
     assert_eq!(columns(&sandbox, "run", "status"), ["solved", "solved", "optimal"]);
-    assert_eq!(columns(&sandbox, "run", "nodes")[1], "5000000");
+    assert_eq!(columns(&sandbox, "run", "nodes")[1], "2000000");
     sandbox.run("verify levels --run run").code(0);
 }
 

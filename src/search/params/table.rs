@@ -174,13 +174,15 @@ parameters! {
         segment_nodes: u64 = 10_000, 1..=MANY;
     }
     "FESS" => {
-        /// What the learnt guide weighs in a leg's score, where 64 is one step of progress; 0 for off
+        /// The fewest boxes for which legs use the learnt guide
+        guided_boxes: u64 = 16, 0..=MANY;
+        /// What it weighs in a leg's score, where 64 is one step of progress
         guide_weight: u64 = 27, 0..=1024;
-        /// What each box that is not on a target weighs besides
+        /// What each box that is not on a target weighs beside it
         box_weight: u64 = 20, 0..=1024;
         /// What a region of the floor weighs, at the least
         region_weight: u64 = 72, 0..=1024;
-        /// What a push of the matching weighs in a typical leg
+        /// What a push of the matching weighs in a typical leg with the guide
         push_weight: u64 = 10, 0..=256;
         /// What a lost way round an obstacle weighs, in half of the legs
         mobility_weight: u64 = 14, 0..=256;

@@ -110,7 +110,9 @@ impl Entry {
             // FESS learns its own corrals, so this learner serves only a proof that is in reach.
             Corrals if !is_alone && (now.any_will_do || is_vast) => 0,
             // Where a proof may be in reach, an optimizer that has long gained nothing yields to it.
-            Optimizer if now.is_stale && !is_vast => usual.div_ceil([8, 4][size]),
+            Optimizer if now.is_stale && (!is_vast || now.proven_only) => {
+                usual.div_ceil([8, 4, 4][size])
+            }
             _ => usual,
         };
         // These serve a proof only by way of the relaxed search's bound.
@@ -123,11 +125,11 @@ impl Entry {
     /// How many workers divide its share after so many `nodes`, on a level that has had so many `threads`.
     /// Under a node limit there is no such number, since the result must not depend on it.
     pub fn workers(&self, params: &Params, nodes: u64, threads: Option<usize>) -> usize {
-        // Workers do not learn from each other, so one is best. Threads need several each to finish together.
+        // FESS learns most as one worker. Threads need several each to finish a round together.
         let most = match (self.kind, threads) {
             (Kind::Fess | Kind::Repair, None) => params.workers as usize,
             (Kind::Fess, Some(threads @ 2..)) => 2 * threads,
-            (Kind::Repair, Some(threads @ 2..)) => 3 * threads,
+            (Kind::Repair, Some(threads)) => 4 * threads - 2,
             _ => 1,
         };
         (1 + nodes / params.worker_nodes).min(most as u64) as usize
@@ -145,7 +147,7 @@ mod tests {
             [None, Some(1), Some(4)].map(|it| entry.workers(&Params::default(), nodes, it))
         };
         assert_eq!(workers(Kind::Fess, 1 << 30), [2, 1, 8]);
-        assert_eq!(workers(Kind::Repair, 1 << 30), [2, 1, 12]);
+        assert_eq!(workers(Kind::Repair, 1 << 30), [2, 2, 14]);
         assert_eq!([workers(Kind::Fess, 0), workers(Kind::Astar, 1 << 30)], [[1; 3]; 2]);
     }
 }

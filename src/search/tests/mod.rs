@@ -29,7 +29,7 @@ pub(super) fn rounds(quick: usize) -> usize {
 
 /// Every technique, from the first node on.
 fn eager() -> Params {
-    Params { easy_nodes: 1, proof_nodes: 1, ..Params::default() }
+    Params { easy_nodes: 1, proof_nodes: 1, guided_boxes: 3, ..Params::default() }
 }
 
 /// As [`eager`], without the engines that prove.

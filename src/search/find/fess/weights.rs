@@ -45,14 +45,19 @@ fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
 }
 
 impl Weights {
-    /// For a leg that heads for a position.
-    pub fn drawn(random: &mut Rng, params: &Params) -> Self {
+    /// For a leg that heads for a position, on a level with so many `boxes`.
+    pub fn drawn(random: &mut Rng, params: &Params, boxes: usize) -> Self {
+        // With few boxes, the guide saves less than it costs.
+        let (guide, left, push_weight) = match boxes as u64 >= params.guided_boxes {
+            true => (params.guide_weight as usize, params.box_weight as usize, params.push_weight),
+            false => (0, STEP, params.push_weight * 8 / 5),
+        };
         let mut varied = |weight: u64, halves: &[u64]| (weight * pick(random, halves) / 2) as usize;
         Self {
-            left: params.box_weight as usize,
-            guide: params.guide_weight as usize,
+            left,
+            guide,
             regions: varied(params.region_weight, &[2, 2, 4, 6]),
-            distance: varied(params.push_weight, &[0, 1, 2, 2, 4]),
+            distance: varied(push_weight, &[0, 1, 2, 2, 4]),
             immobility: varied(params.mobility_weight, &[0, 2]),
             focus: (random.u64(..100) < params.focus_percent).then_some(3),
             seed: random.u64(..),
