@@ -1,12 +1,19 @@
 //! The levels of an experiment, and their authors.
 
-use std::{fs, path::PathBuf};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::{Path, PathBuf},
+};
 
 use sokobatch::{Level, Tile, format::Reader};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Fallible;
+use crate::{Fallible, PICKING_SEED};
+
+/// More levels of one author would teach the guide little but that author's habits.
+const MOST_OF_AN_AUTHOR: usize = 500;
 
 pub struct Specimen {
     pub level: Level,
@@ -98,4 +105,28 @@ mod tests {
         let images: std::collections::BTreeSet<_> = (0..8).map(|it| mirrored(&level, it)).collect();
         assert_eq!(images.len(), 4);
     }
+}
+
+/// Writes `levels` as a pack.
+pub fn write<'a>(path: &Path, levels: impl IntoIterator<Item = &'a Specimen>) -> Fallible<()> {
+    let text = |it: &Specimen| format!("; {}\n{}\n", it.title, mirrored(&it.level, PICKING_SEED));
+    let texts: Vec<_> = levels.into_iter().map(text).collect();
+    fs::write(path, texts.concat())?;
+    println!("{}: {} levels", path.display(), texts.len());
+    Ok(())
+}
+
+/// Writes the levels under `paths` that the guide may be trained on.
+pub fn select(paths: &[PathBuf], except: &[PathBuf], boxes: usize, out: &Path) -> Fallible<()> {
+    let barred = if except.is_empty() { Vec::new() } else { read(except)? };
+    let barred: HashSet<_> = barred.iter().map(Specimen::outline).collect();
+    let is_wanted = |it: &&Specimen| {
+        it.is_for_tuning() && it.level.boxes() >= boxes && !barred.contains(&it.outline())
+    };
+    let (levels, mut counts) = (read(paths)?, HashMap::new());
+    let has_room = |it: &&Specimen| {
+        *counts.entry(it.author.to_lowercase()).and_modify(|count| *count += 1).or_insert(1)
+            <= MOST_OF_AN_AUTHOR
+    };
+    write(out, levels.iter().filter(is_wanted).filter(has_room))
 }

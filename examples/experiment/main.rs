@@ -9,14 +9,7 @@ mod play;
 mod spsa;
 mod train;
 
-use std::{
-    collections::{HashMap, HashSet},
-    error::Error,
-    fs,
-    path::{Path, PathBuf},
-    process::ExitCode,
-    time::Duration,
-};
+use std::{error::Error, fs, path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::{Args, Parser};
 use rayon::prelude::*;
@@ -31,8 +24,6 @@ type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Levels are picked by this seed and then played with others, or the base would be favoured by its luck.
 const PICKING_SEED: usize = 0;
-/// More levels of one author would teach the guide little but that author's habits.
-const MOST_OF_AN_AUTHOR: usize = 500;
 
 /// Tells whether a change to the search gains
 #[derive(Parser)]
@@ -169,7 +160,7 @@ impl Bench {
         let (tuning, checking): (Vec<_>, Vec<_>) =
             picked.into_iter().partition(|it| it.is_for_tuning());
         for (name, part) in [("tuning.xsb", tuning), ("checking.xsb", checking)] {
-            write(&out.join(name), part)?;
+            levels::write(&out.join(name), part)?;
         }
         Ok(())
     }
@@ -224,48 +215,16 @@ impl Bench {
     }
 }
 
-fn write<'a>(path: &Path, levels: impl IntoIterator<Item = &'a Specimen>) -> Fallible<()> {
-    let text =
-        |it: &Specimen| format!("; {}\n{}\n", it.title, levels::mirrored(&it.level, PICKING_SEED));
-    let texts: Vec<_> = levels.into_iter().map(text).collect();
-    fs::write(path, texts.concat())?;
-    println!("{}: {} levels", path.display(), texts.len());
-    Ok(())
-}
-
-fn select(paths: &[PathBuf], except: &[PathBuf], boxes: usize, out: &Path) -> Fallible<()> {
-    let barred = if except.is_empty() { Vec::new() } else { levels::read(except)? };
-    let barred: HashSet<_> = barred.iter().map(Specimen::outline).collect();
-    let is_wanted = |it: &&Specimen| {
-        it.is_for_tuning() && it.level.boxes() >= boxes && !barred.contains(&it.outline())
-    };
-    let (levels, mut counts) = (levels::read(paths)?, HashMap::new());
-    let has_room = |it: &&Specimen| {
-        *counts.entry(it.author.to_lowercase()).and_modify(|count| *count += 1).or_insert(1)
-            <= MOST_OF_AN_AUTHOR
-    };
-    write(out, levels.iter().filter(is_wanted).filter(has_room))
-}
-
-fn train(paths: &[PathBuf], report: &Path, steps: usize, seed: u64, out: &Path) -> Fallible<()> {
-    let examples = train::examples(levels::read(paths)?, report)?;
-    println!("{} levels have a solution", examples.len());
-    let network = train::fit(&examples, steps, seed, |[seen, unseen], features| {
-        println!(
-            "loss {seen:.3}, and {unseen:.3} on unseen levels; a region and a push weigh {features:.2?}"
-        )
-    })?;
-    Ok(fs::write(out, network.to_bytes())?)
-}
-
 fn main() -> ExitCode {
     let result = match Experiment::parse() {
         Experiment::Pick { bench, out, count } => bench.pick(out, count),
         Experiment::Test { bench, new, seeds, margin } => bench.test(&new, seeds, margin),
         Experiment::Tune { bench, knobs, steps } => bench.tune(knobs, steps),
-        Experiment::Select { levels, except, boxes, out } => select(&levels, &except, boxes, &out),
+        Experiment::Select { levels, except, boxes, out } => {
+            levels::select(&levels, &except, boxes, &out)
+        }
         Experiment::Train { levels, report, steps, seed, out } => {
-            train(&levels, &report, steps, seed, &out)
+            train::run(&levels, &report, steps, seed, &out)
         }
     };
     result

@@ -1,6 +1,10 @@
 //! Fits the weights of the guide to the choices that solutions have made.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::HashMap,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -11,7 +15,7 @@ use sokobatch::{
 
 use crate::{
     Fallible,
-    levels::Specimen,
+    levels::{self, Specimen},
     network::{FEATURES, Network, Turn, turns},
 };
 
@@ -30,7 +34,7 @@ const DECAY: f32 = 0.02;
 type Example = (Level, Solution);
 
 /// Those of `levels` that have a solution in the `report` of a run, each with that.
-pub fn examples(levels: Vec<Specimen>, report: &Path) -> Fallible<Vec<Example>> {
+fn examples(levels: Vec<Specimen>, report: &Path) -> Fallible<Vec<Example>> {
     #[derive(serde::Deserialize)]
     struct Row {
         fingerprint: String,
@@ -76,7 +80,7 @@ fn slope(network: &Network, batch: &[(&Choice, &Turn)]) -> (f32, Network) {
 /// Fits a network in so many `steps`, by Diederik Kingma and Jimmy Ba's Adam. It tells
 /// `progress` the loss on the levels that it has been fitted to and that on the others, and the weights
 /// of the other features. Nothing depends on the processor, or on the threads.
-pub fn fit(
+fn fit(
     examples: &[Example],
     steps: usize,
     seed: u64,
@@ -159,4 +163,16 @@ mod tests {
         assert!(first == weights(3, 1) && first != weights(1, 2));
         assert_eq!(first.len(), include_bytes!("../../src/search/find/guide/weights.bin").len());
     }
+}
+
+/// Fits weights to the solutions in `report`, and writes them.
+pub fn run(paths: &[PathBuf], report: &Path, steps: usize, seed: u64, out: &Path) -> Fallible<()> {
+    let examples = examples(levels::read(paths)?, report)?;
+    println!("{} levels have a solution", examples.len());
+    let network = fit(&examples, steps, seed, |[seen, unseen], features| {
+        println!(
+            "loss {seen:.3}, and {unseen:.3} on unseen levels; a region and a push weigh {features:.2?}"
+        )
+    })?;
+    Ok(fs::write(out, network.to_bytes())?)
 }

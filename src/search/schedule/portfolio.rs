@@ -74,7 +74,7 @@ pub fn run<F: Roster>(
     let mut round = params.easy_nodes;
     loop {
         let Harvest { end, best, lessons } = portfolio.play(round, facts, findings);
-        let has_gained = best.is_some();
+        let (has_gained, upper) = (best.is_some(), findings.upper());
         if let Some((Found { cost, steps }, finder)) = best {
             if !findings.improve(steps, finder) {
                 return Ok(());
@@ -92,6 +92,7 @@ pub fn run<F: Roster>(
             facts.adopt(best, findings.upper());
             portfolio.last_gain = findings.nodes;
         }
+        portfolio.now.is_gaining = upper - findings.upper() > upper / params.little_gain;
         facts.learn(lessons, findings.lower)?;
         if !portfolio.advance(facts, findings.nodes, findings.upper())? {
             (findings.lower, findings.prover) = (u64::MAX, ANALYSIS);
@@ -123,6 +124,7 @@ impl<'a, F: Roster> Portfolio<'a, F> {
             any_will_do: options.objective == Objective::Any,
             proven_only: options.proven_only,
             is_stale: false,
+            is_gaining: false,
             prospect: Prospect::Unknown,
             bidirectional_leads: false,
         };

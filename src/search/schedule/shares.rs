@@ -84,11 +84,7 @@ impl Entry {
     /// Its nodes in a round of 100: those of the table, unless the level's situation says otherwise.
     pub fn share(&self, params: &Params, now: Situation) -> u64 {
         use Kind::*;
-        let (size, mut usual) = (now.size as usize, self.shares[now.size as usize]);
-        // It is there only because a proof of the fewest pushes often waits for a solution at the bound.
-        if self.kind == Optimizer && now.proven_only {
-            usual = 5 * usual / 2;
-        }
+        let (size, usual) = (now.size as usize, self.shares[now.size as usize]);
         let (is_alone, is_finding) = (now.stage <= Stage::Hard, now.stage == Stage::Finding);
         let is_vast = now.size == Size::Vast;
         let share = match self.kind {
@@ -109,9 +105,16 @@ impl Entry {
             SlopeOptimizer if is_finding => 3,
             // FESS learns its own corrals, so this learner serves only a proof that is in reach.
             Corrals if !is_alone && (now.any_will_do || is_vast) => 0,
-            // Where a proof may be in reach, an optimizer that has long gained nothing yields to it.
-            Optimizer if now.is_stale && (!is_vast || now.proven_only) => {
-                usual.div_ceil([8, 4, 4][size])
+            // A late first solution is long, and little time may be left to shorten it.
+            Optimizer if now.is_gaining && now.size != Size::Modest && !now.proven_only => {
+                6 * usual
+            }
+            Optimizer => {
+                // A proof of the fewest pushes often waits for a solution at the bound.
+                let share = if now.proven_only { 5 * usual / 2 } else { usual };
+                // Where a proof may be in reach, an optimizer that has long gained nothing yields to it.
+                let yields = now.is_stale && (!is_vast || now.proven_only);
+                share.div_ceil(if yields { [8, 4, 4][size] } else { 1 })
             }
             _ => usual,
         };

@@ -46,6 +46,8 @@ pub struct Situation {
     pub proven_only: bool,
     /// Whether the best solution has long stood.
     pub is_stale: bool,
+    /// Whether the last round has brought the first solution, or a much better one.
+    pub is_gaining: bool,
     /// How near the bidirectional search is to its proof.
     pub prospect: Prospect,
     /// Whether the bound of the bidirectional search is above that of the relaxed search.

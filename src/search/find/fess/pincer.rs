@@ -90,7 +90,7 @@ impl<const W: usize> Pincers<W> {
             true => (Task::spreading(board, side), Weights::spreading(random)),
             false => (
                 Task::reaching(&mut env.cx, side, board.targets(side))?,
-                Weights::drawn(random, params, board.box_count()),
+                Weights::drawn(random, params, env.shared.guidance.is_some()),
             ),
         };
         self.leg = Some(Search::new(env, side, task, weights)?);
@@ -120,7 +120,7 @@ impl<const W: usize> Pincers<W> {
             (&mut self.random, &env.cx.facts.params, ending.side.opposite());
         let boxes = env.shared.states.get(back_off(env, random, ending.state, percent)).key;
         let task = Task::reaching(&mut env.cx, side, boxes)?;
-        let weights = Weights::drawn(random, params, boxes.len());
+        let weights = Weights::drawn(random, params, env.shared.guidance.is_some());
         let leg = self.leg.insert(Search::new(env, side, task, weights)?);
 
         // It also sets out from the way to its own side's last ending, and from near its target.

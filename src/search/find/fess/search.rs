@@ -120,19 +120,19 @@ impl<const W: usize> Search<W> {
     /// Looks at a few positions on the way to the best one. The guide blames the unsettled squares that
     /// are stuck from there on: their box, or their gap, is still unsettled in the end, wherever it has gone.
     fn blame(&self, env: &mut Env<W>) {
-        let (params, line) =
-            (&env.cx.facts.params, Vec::from_iter(self.tree.line(self.best.visit)));
-        let targets = env.cx.board().floor.squares - self.task.unwanted;
-        let mut later = self.position(env.shared, self.best.visit).boxes;
-        let (mut stuck, spacing) = (later ^ targets, line.len().div_ceil(BLAMED));
-        env.shared.guidance.view(self.side.opposite(), targets);
-        for (back, visit) in line.into_iter().enumerate() {
-            let boxes = self.position(env.shared, visit).boxes;
+        let Shared { states, guidance: Some(guidance), .. } = env.shared else { return };
+        let line = self.tree.line(self.best.visit).map(|it| states.get(self.tree[it].state).key);
+        let (line, targets) =
+            (Vec::from_iter(line), env.cx.board().floor.squares - self.task.unwanted);
+        let (mut later, spacing) = (line[0], line.len().div_ceil(BLAMED));
+        let mut stuck = later ^ targets;
+        guidance.view(self.side.opposite(), targets);
+        for (back, boxes) in line.into_iter().enumerate() {
             let ends = boxes ^ std::mem::replace(&mut later, boxes);
             stuck = (stuck - ends) | (ends & (boxes ^ targets)).only_if(stuck.meets(ends));
             if back % spacing == 0 {
-                env.shared.guidance.view(self.side, boxes);
-                env.shared.guidance.blame(stuck, params.blame as i8);
+                guidance.view(self.side, boxes);
+                guidance.blame(stuck, env.cx.facts.params.blame as i8);
             }
         }
     }
@@ -263,11 +263,11 @@ impl<const W: usize> Search<W> {
 
         let (Self { task, weights, outlooks, .. }, mut work) = (self, 0);
         let Shared { candidates, guidance, .. } = env.shared;
-        let guidance = Some(guidance).filter(|_| weights.guide > 0);
+        let guidance = guidance.as_mut().filter(|_| weights.guide > 0);
         let request =
             Request { position, movers, urgent, outlooks, enough, task, weights, guidance };
         let score = candidates.find(env.cx.facts, request, &mut work);
-        let guiding = env.shared.guidance.guide.take_nodes();
+        let guiding = env.shared.guidance.as_mut().map_or(0, |it| it.guide.take_nodes());
         env.cx.spend(work * (W as u64 + 2) / 16 + guiding).map(|()| score)
     }
 

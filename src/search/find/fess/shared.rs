@@ -26,7 +26,8 @@ pub struct Shared<const W: usize> {
     /// `None` if the technique is switched off.
     pub corrals: Option<CorralLearner<W>>,
     pub candidates: Candidates<W>,
-    pub guidance: Guidance<W>,
+    /// `None` if the level has too few boxes for the guide.
+    pub guidance: Option<Guidance<W>>,
     /// For the lists and tables that are not in buffers.
     _tables: Charge,
 }
@@ -37,7 +38,10 @@ impl<const W: usize> Shared<W> {
         let (states, roots) = rooted_states(cx)?;
         let corrals = (cx.facts.params.corrals > 0).then(CorralLearner::default);
         let candidates = Candidates::new(cx.board());
-        let (endings, guidance) = (Endings::default(), Guidance::new(cx.facts)?);
+        // With few boxes, the guide saves less than it costs.
+        let is_guided = cx.board().box_count() as u64 >= cx.facts.params.guided_boxes;
+        let guidance = is_guided.then(|| Guidance::new(cx.facts)).transpose()?;
+        let endings = Endings::default();
         Ok(Self { states, roots, endings, corrals, candidates, guidance, _tables })
     }
 

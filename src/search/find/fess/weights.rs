@@ -45,10 +45,9 @@ fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
 }
 
 impl Weights {
-    /// For a leg that heads for a position, on a level with so many `boxes`.
-    pub fn drawn(random: &mut Rng, params: &Params, boxes: usize) -> Self {
-        // With few boxes, the guide saves less than it costs.
-        let (guide, left, push_weight) = match boxes as u64 >= params.guided_boxes {
+    /// For a leg that heads for a position.
+    pub fn drawn(random: &mut Rng, params: &Params, is_guided: bool) -> Self {
+        let (guide, left, push_weight) = match is_guided {
             true => (params.guide_weight as usize, params.box_weight as usize, params.push_weight),
             false => (0, STEP, params.push_weight * 8 / 5),
         };

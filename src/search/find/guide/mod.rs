@@ -61,7 +61,7 @@ impl Guide {
                 }
                 // Views in between would be of no position, and so seldom remembered.
                 for &spot in spots {
-                    for spot in self.views.watchers(spot) {
+                    for (spot, _) in self.views.affected(side, spot) {
                         let weight = self.memo.weight(self.views.get(spot));
                         self.total +=
                             i32::from(weight) - i32::from(replace(&mut self.weights[spot], weight));

@@ -45,7 +45,7 @@ const NEAR: u64 = {
 pub const CONTENTS: usize = 5;
 
 /// The squares around one square. Each half of a word has a bit for each place.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct View {
     /// The floor, and the live squares.
     ground: u64,
@@ -159,13 +159,6 @@ impl Views {
     #[inline(always)]
     pub fn toggle(&mut self, side: Side, spot: Spot) {
         self.flip(spot, 1, 1 << (32 * side.index()));
-    }
-
-    /// `spot`, and the unsettled spots that see it.
-    #[inline(always)]
-    pub fn watchers(&self, spot: Spot) -> impl Iterator<Item = Spot> {
-        let places = ones(self.get(spot).unsettled() | 1 << CENTRE);
-        places.map(move |place| spot.wrapping_add_signed(self.steps[place]))
     }
 
     /// The spots that see `spot`, and are unsettled now or would be if `side` toggled it. Each comes with

@@ -18,7 +18,7 @@ const MOST_WASTE: u32 = 32;
 
 pub struct Matching<const W: usize> {
     distances: Arc<Distances<W>>,
-    /// The matching itself. The matching itself. Its rows are box faces, and its columns goals.
+    /// The matching itself. Its rows are box faces, and its columns goals.
     hungarian: Hungarian,
     /// By goal, its checkerboard colour. With prices that start as these, every waste is even.
     colours: Vec<i32>,

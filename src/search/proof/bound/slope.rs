@@ -97,7 +97,7 @@ impl<const W: usize> Slope<W> {
         Self::with(board, altitudes, symmetries, clock)
     }
 
-    /// The slope with these `altitudes`. The slope with these `altitudes`. Neighbours must differ by one, and images not at all.
+    /// The slope with these `altitudes`. Neighbours must differ by one, and images not at all.
     fn with(
         board: &Board<W>,
         altitudes: Altitudes<W>,
