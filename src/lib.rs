@@ -32,6 +32,7 @@ pub mod batch;
 mod bench;
 #[doc(hidden)]
 pub mod budget;
+mod certificate;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

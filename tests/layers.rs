@@ -96,3 +96,13 @@ fn no_proof_rests_on_an_engine_that_may_guess() {
     let place = |name: &str| layers.iter().position(|layer| layer == name).unwrap();
     assert!(["find", "improve", "schedule"].iter().all(|&room| place("proof") < place(room)));
 }
+
+/// A sceptic has to read only these two folders.
+#[test]
+fn the_checker_of_certificates_is_short_and_uses_only_the_puzzle() {
+    assert_eq!(table("Architecture")[..2], ["puzzle", "certificate"]);
+    let files = fs::read_dir(Path::new(ROOT).join("src/certificate")).unwrap();
+    let sources = Vec::from_iter(files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()));
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("//");
+    assert!(sources.iter().flat_map(|it| it.lines()).filter(is_code).count() < 1000);
+}

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Level, Objective, Proof,
+    certificate::Certificate,
     run::{Manifest, Record, Status},
     search::stats::Stats,
 };
@@ -34,6 +35,8 @@ pub(super) struct Case {
     pub provenance: Provenance,
     /// Of all its searches, in a run that wants them.
     pub stats: Option<Box<Stats>>,
+    /// Of its last search, until that is written.
+    pub certificate: Option<Box<Certificate>>,
 }
 
 /// A row that is ready for the report.
@@ -58,8 +61,17 @@ impl Case {
     ) -> (Self, bool) {
         let (Board { level, warning, stored, .. }, settings) = (board, &run.settings);
         let (best, provenance) = (Best::default(), Provenance::Fresh);
-        let mut this =
-            Self { row, level, record, best, start: None, warning, provenance, stats: None };
+        let mut this = Self {
+            row,
+            level,
+            record,
+            best,
+            start: None,
+            warning,
+            provenance,
+            stats: None,
+            certificate: None,
+        };
 
         let mut earlier = history.retried(&this.record);
         earlier.retain_mut(|row| retry::applies(row, &this.level, settings) && this.learn(row));

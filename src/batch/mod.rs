@@ -18,6 +18,7 @@
 mod attempt;
 mod best;
 mod case;
+mod certify;
 mod count;
 mod history;
 mod job;

@@ -45,6 +45,7 @@ pub(super) fn enter(
         // The search for any solution bounds the moves, and this row the pushes.
         found.bound = None;
     }
+    case.certificate = outcome.certificate;
     record.nodes = Some(record.nodes.unwrap_or(0) + outcome.nodes);
     record.memory_kib = record.memory_kib.max(Some(outcome.peak_bytes.div_ceil(1024)));
     Ok((outcome.stopped_by.map_or(Ending::Settled, Ending::Stopped), found))

@@ -83,7 +83,12 @@ pub(super) fn prepare(batch: &Batch) -> Result<Prepared, BatchError> {
         }
         stats => stats?,
     };
-    let options = Options { params, stats: stats.is_some(), ..budget.options(&batch.settings) };
+    let options = Options {
+        params,
+        stats: stats.is_some(),
+        certify: batch.settings.certify,
+        ..budget.options(&batch.settings)
+    };
     Ok(Prepared { walk, budget, options, stats, folder, manifest, journal, history })
 }
 

@@ -13,6 +13,7 @@ use std::{
 use super::{
     Batch, BatchError, Progress, Summary,
     attempt::{Search, panic_message},
+    certify::Certifier,
     count::{Count, count_rows},
     lock,
     passes::Passes,
@@ -74,6 +75,7 @@ pub(super) fn run(
             manifest: manifest.clone(),
             history,
             answers: (!settings.no_answers).then(|| folder.answer_writer()),
+            certifier: Certifier::new(batch, &folder),
             slots: (0..budget.workers).map(|_| Arc::default()).collect(),
             sink: Mutex::new(Some(Sink { journal, stats, report, tally: Default::default() })),
         },

@@ -32,6 +32,7 @@ fn outcome(verdict: Verdict) -> Outcome {
         peak_bytes: 0,
         stats: None,
         crowded: Vec::new(),
+        certificate: None,
     }
 }
 

@@ -6,6 +6,7 @@ use super::{
     attempt::{Search, attempt},
     best::Best,
     case::{Case, Done},
+    certify::{Certifier, make_up},
     history::{History, Provenance},
     job::{Job, Task},
     lock,
@@ -35,6 +36,7 @@ pub(super) struct Context {
     pub history: Arc<History>,
     /// `None` if the run writes no answer files.
     pub answers: Option<AnswerWriter>,
+    pub certifier: Certifier,
     /// One for each worker.
     pub slots: Vec<Arc<Slot>>,
     /// `None` once the run is over, for a worker that was too slow to stop.
@@ -73,7 +75,7 @@ impl<'a> Worker<'a> {
             Task::Solve(board) => {
                 record.answer = answer_name(board.format);
                 return match Case::open(row, record, board, history, manifest) {
-                    (case, true) => self.hand_in(case.into_row()).map(|()| None),
+                    (case, true) => self.settle(case).map(|()| None),
                     (case, false) => Ok(Some(case)),
                 };
             }
@@ -96,6 +98,17 @@ impl<'a> Worker<'a> {
         self.hand_in(Done { row, record, provenance, gain: None, stats: None }).map(|()| None)
     }
 
+    /// Hands in a case that needs no search, unless for a certificate.
+    fn settle(&mut self, case: Case) -> Result<(), FolderError> {
+        // A total time leaves none for that.
+        let is_due = self.options.certify && self.context.manifest.settings.total_time.is_none();
+        let (again, done) = (is_due.then(|| case.clone()), case.into_row());
+        if let Some(case) = again {
+            make_up(self.context, (case, &done.record), &mut self.solver, &self.options)?;
+        }
+        self.hand_in(done)
+    }
+
     /// Searches a case once, as [`attempt`]. What a search that must be repeated has found goes to
     /// the journal.
     pub fn search(&mut self, case: &mut Case, aside: &Best) -> Result<(Ending, Best), FolderError> {
@@ -113,6 +126,12 @@ impl<'a> Worker<'a> {
         if let Some(checkpoint) = self.slot.end(case, is_cut_short) {
             self.save(&checkpoint)?;
         }
+        // Under a total time, the bound of one pass is soon outdone by that of the next.
+        let is_final = matches!(ending, Ending::Settled)
+            || !is_cut_short && self.context.manifest.settings.total_time.is_none();
+        if let Some(certificate) = case.certificate.take().filter(|_| is_final) {
+            self.context.certifier.keep(&case.level, *certificate, &self.options)?;
+        }
         Ok((ending, found))
     }
 
@@ -126,6 +145,7 @@ impl<'a> Worker<'a> {
     /// Puts a final row into the report, and writes its answer file.
     pub fn hand_in(&mut self, done: Done) -> Result<(), FolderError> {
         self.write_answer(&done.record)?;
+        self.context.certifier.carry_over(&done.record)?;
         let encoded = self.encoder.encode(&done.record);
         lock(&self.context.sink).as_mut().map_or(Ok(()), |sink| sink.add(done, encoded))
     }

@@ -30,10 +30,14 @@ pub struct BatchArgs {
     #[arg(long)]
     proven_only: bool,
 
+    /// Leave a certificate for each proof and lower bound, which `verify --run` checks without the solver
+    #[arg(long)]
+    certify: bool,
+
     /// Carry over the answers of this run, and search only the other levels
     ///
-    /// PATH, --objective, --require-push, --levels, --shard, --encoding and --symbols default to
-    /// those of the run. The limits do not. With `optimize`, --proven-only or another objective, a
+    /// PATH, --objective, --require-push, --levels, --shard, --encoding, --symbols and --certify
+    /// default to those of the run. The limits do not. With `optimize`, --proven-only or another objective, a
     /// solution that is not proven best is searched again, as the one to beat. The run may be
     /// unfinished, and the replaced reports that its folder keeps count too.
     #[arg(long, value_name = "RUN")]
@@ -72,6 +76,11 @@ impl BatchArgs {
             earlier.objective = Objective::default();
         }
 
+        if self.certify && target.folder().is_none() {
+            return Err(Failure::new("--certify needs a run folder: name one with -o"));
+        }
+        let certify = self.certify || earlier.certify && target.folder().is_some();
+
         let mut batch = self.run.batch(target, self.limits.settings(), earlier);
         batch.paths = paths.unwrap_or(batch.paths);
         let settings = &mut batch.settings;
@@ -80,6 +89,7 @@ impl BatchArgs {
             settings.time_limit = None;
         }
         settings.optimize = optimize;
+        settings.certify = certify;
         settings.proven_only = self.proven_only;
         settings.params = changes(&self.set)?;
         batch.retry.clone_from(&self.retry);

@@ -28,6 +28,7 @@ use crate::{
     units,
     verify::{
         Grade,
+        certified::Certified,
         inputs::is_answer_file,
         request::{Marked, Request, Source, VerifyError},
         row::NOT_REACHED,
@@ -56,7 +57,7 @@ pub struct Args {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// Replay the report and the answer files of this run folder, or just a report file
+    /// Replay the report and the answer files of this run folder, and check its certificates; or just a report file
     #[arg(long, value_name = "RUN", conflicts_with_all = ["answers", "objective", "require_push"])]
     run: Option<PathBuf>,
 
@@ -121,7 +122,8 @@ impl Args {
         walk.set_dialect(&dialect);
         let (settings, contest) = (self.settings(), self.contest.contest);
         let (prove, heeds_claims) = (self.prove, self.objective.is_none());
-        Ok(Request { walk, source, settings, prove, heeds_claims, contest })
+        let is_patient = self.limits.time_limit.is_none() && self.limits.node_limit.is_none();
+        Ok(Request { walk, source, settings, prove, is_patient, heeds_claims, contest })
     }
 
     fn settings(&self) -> Settings {
@@ -170,10 +172,14 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let spinner = if args.quiet { ProgressBar::hidden() } else { spinner() };
 
     let (mut out, mut counts) = (stdout(), BTreeMap::<Grade, u64>::new());
+    let mut certified = BTreeMap::<Certified, u64>::new();
     verify(&request, |marked| {
+        marked.certified.inspect(|&it| *certified.entry(it).or_default() += 1);
         *counts.entry(marked.mark.grade).or_default() += 1;
         spinner.inc(1);
-        if lists && marked.mark.message != NOT_REACHED && (single || !marked.mark.grade.passes()) {
+        let stands_out =
+            single || !marked.mark.grade.passes() || marked.certified == Some(Certified::Lacking);
+        if lists && marked.mark.message != NOT_REACHED && stands_out {
             spinner.suspend(|| list(&mut out, &marked))?;
         }
         sheet.as_mut().map_or(Ok(()), |sheet| sheet.add(&marked))
@@ -199,6 +205,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
         say!("{}", counts.iter().map(count).collect::<Vec<_>>().join(", "));
     }
     if !args.quiet {
+        tell_of_certificates(&certified);
         advise(&request, &counts, nothing_stored);
     }
     Ok(Exit::good_if(!nothing_stored && counts.keys().all(|grade| grade.passes())))
@@ -248,6 +255,22 @@ fn list(out: &mut impl Write, Marked { file, level, mark, .. }: &Marked) -> io::
         (for_terminal(file), style(mark.grade), for_terminal(&mark.message));
     writeln!(out, "{file}{level}: {style}{}{style:#}: {message}", mark.grade)?;
     out.flush()
+}
+
+fn tell_of_certificates(counts: &BTreeMap<Certified, u64>) {
+    let [proofs, bounds, lacking] = [Certified::Proof, Certified::Bound, Certified::Lacking]
+        .map(|it| counts.get(&it).copied().unwrap_or(0));
+    if !counts.is_empty() {
+        let (proofs, bounds) = (
+            units::counted(proofs, ("proof", "proofs")),
+            units::counted(bounds, ("lower bound", "lower bounds")),
+        );
+        say!("Certificates confirm {proofs} and {bounds}.");
+    }
+    if lacking > 0 {
+        let lacking = units::counted(lacking, ("proof has", "proofs have"));
+        say!("{lacking} no certificate. To add those, solve again with --retry and --certify.");
+    }
 }
 
 fn advise(request: &Request, counts: &BTreeMap<Grade, u64>, nothing_stored: bool) {

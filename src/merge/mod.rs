@@ -12,7 +12,8 @@ use crate::{
     Cancel,
     run::{
         FolderError, Loss, Manifest, REPORT_FILE, ReportError, Shard, Totals, Writing,
-        folder::RunFolder, names::absolute, ordered::OrderedReport, row::Encoder, unless_cancelled,
+        certificates, folder::RunFolder, names::absolute, ordered::OrderedReport, row::Encoder,
+        unless_cancelled,
     },
     units,
 };
@@ -160,6 +161,7 @@ impl Merge {
     ) -> Result<(), MergeError> {
         let mut report = OrderedReport::create(&folder.draft.join(REPORT_FILE))?;
         let (answers, mut encoder) = (folder.answer_writer(), Encoder::new());
+        let certified = certificates::having_some(parts.iter().map(|part| &part.folder));
         let mut rows = Merged::open(parts, &folder.draft, &self.cancel)?;
         while let Some(mut record) = rows.next()? {
             unless_cancelled(&self.cancel)?;
@@ -169,6 +171,9 @@ impl Merge {
             } else if !record.answer.is_empty() {
                 // Made afresh, it spares moving many small files between machines.
                 answers.write(&record)?;
+            }
+            if !certified.is_empty() {
+                folder.certificate_writer().adopt(&record, &certified)?;
             }
             report.put(manifest.totals.levels, encoder.encode(&record))?;
             manifest.totals.add(&record);

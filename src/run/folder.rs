@@ -15,6 +15,7 @@ use super::{
     ANSWERS_FOLDER, DRAFT_FOLDER, FolderError, JOURNAL_FILE, Loss, MANIFEST_FILE, Manifest,
     ManifestError, REPORT_FILE, ReportReader, SEAL_FILE, Status, Writing,
     answers::{self, AnswerWriter},
+    certificates::{self, CertificateWriter},
     error::unless_cancelled,
     lock::Lock,
     temporary,
@@ -98,6 +99,10 @@ impl RunFolder {
     pub fn answer_writer(&self) -> AnswerWriter {
         let replaced = exists(&self.path.join(ANSWERS_FOLDER)).then(|| self.path.clone());
         AnswerWriter { draft: self.draft.clone(), replaced }
+    }
+
+    pub fn certificate_writer(&self) -> CertificateWriter {
+        CertificateWriter { run: self.path.clone(), draft: self.draft.clone() }
     }
 
     pub fn journal(&self) -> PathBuf {
@@ -210,6 +215,7 @@ impl RunFolder {
         for name in plain(&manifest.other_files).filter(|name| exists(&self.draft.join(name))) {
             move_up(name, name)?;
         }
+        certificates::sweep(&self.path, plain(&manifest.replaced_reports).chain([REPORT_FILE]));
         remove(&self.draft.join(MANIFEST_FILE))?;
         move_up(SEAL_FILE, MANIFEST_FILE)?;
         fs::remove_dir_all(&self.draft).writing(&self.draft)

@@ -1,6 +1,7 @@
 //! The run folder: its report, manifest, journal and answer files.
 
 pub(crate) mod answers;
+pub(crate) mod certificates;
 pub(crate) mod claims;
 mod error;
 pub(crate) mod folder;
@@ -42,6 +43,8 @@ pub const REPORT_FILE: &str = "report.csv";
 pub const MANIFEST_FILE: &str = "run.json";
 /// The folder of the answer files.
 pub(crate) const ANSWERS_FOLDER: &str = "answers";
+/// The folder of the certificates.
+const CERTIFICATES_FOLDER: &str = "certificates";
 /// The copy of the levels that came from standard input.
 const STDIN_FILE: &str = "stdin.txt";
 /// The folder in which a new run grows.

@@ -48,6 +48,9 @@ pub struct Settings {
     pub shard: Shard,
     /// Write the report only, and no file for each level.
     pub no_answers: bool,
+    /// Leave a certificate for each proof and lower bound, which `sokobatch verify` can check.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub certify: bool,
     /// Threads, in all. `None` is one for each core.
     pub jobs: Option<NonZeroUsize>,
     /// The encoding of the level files that have no byte-order mark. `None` tells it by content.
@@ -76,6 +79,7 @@ impl Default for Settings {
             levels: None,
             shard: Shard::default(),
             no_answers: false,
+            certify: false,
             jobs: None,
             encoding: None,
             symbols: None,

@@ -5,6 +5,7 @@ use crate::{
     search::{
         board::Side,
         engine::{Closest, Costs},
+        evidence::Evidence,
         options::{Improvement, Objective, Options},
         outcome::{Limit, Outcome, Proof, Verdict},
         stats::{Snapshot, Stats},
@@ -30,6 +31,8 @@ pub struct Findings<'a> {
     pub prover: &'static str,
     /// If the options ask for them.
     pub stats: Option<Box<Stats>>,
+    /// If the options ask for a certificate.
+    pub evidence: Option<Box<Evidence>>,
     /// The boxes that are too many for their goals, if that is the proof.
     pub crowded: Vec<Cell>,
 }
@@ -58,6 +61,7 @@ impl<'a> Findings<'a> {
             told_bound,
             prover: ANALYSIS,
             stats,
+            evidence: options.certify.then(Box::default),
         }
     }
 
@@ -154,7 +158,10 @@ impl<'a> Findings<'a> {
             (.., Err(limit)) => (Verdict::GaveUp(limit), bound),
         };
         let nodes = self.nodes.min(self.options.node_limit.unwrap_or(u64::MAX));
+        let certify =
+            |it: Box<Evidence>| it.conclude(self.level, self.options, &verdict, self.lower);
         Outcome {
+            certificate: self.evidence.and_then(certify).map(Box::new),
             verdict,
             stopped_by: end.err(),
             lower_bound,

@@ -4,6 +4,7 @@
 
 mod board;
 mod engine;
+mod evidence;
 mod find;
 mod findings;
 mod grid;
@@ -28,6 +29,7 @@ pub mod training {
     };
 }
 
+pub(crate) use evidence::within_limits;
 pub use options::{Cancel, Improvement, MemoryPool, Objective, Observer, Options, SpareThreads};
 pub use outcome::{Limit, Outcome, Proof, Verdict};
 pub use solver::{Solver, solve};

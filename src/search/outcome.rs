@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cell, ReplayError, Solution, search::stats::Stats, units};
+use crate::{Cell, ReplayError, Solution, certificate::Certificate, search::stats::Stats, units};
 
 /// The result of a search, and its cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,9 @@ pub struct Outcome {
     /// For [`Proof::NoMatching`]: boxes that between them reach one goal too few.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) crowded: Vec<Cell>,
+    /// For the proof or the lower bound, if the options asked for one. It has yet to be trimmed.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) certificate: Option<Box<Certificate>>,
 }
 
 impl Outcome {

@@ -1,13 +1,18 @@
 //! Pairs the levels under some paths with the rows that a run has for them.
 
-use std::{collections::HashSet, iter, path::Path};
+use std::{
+    collections::HashSet,
+    iter,
+    path::{Path, PathBuf},
+};
 
 use super::{inputs::levels_of, request::VerifyError};
 use crate::{
     format::{Depth, Entry, ReadError},
     input::{InputFile, Origin, Walk},
     run::{
-        LevelList, Manifest, Record, ReportError, Settings, names::path_to_name, snapshot::Snapshot,
+        LevelList, Manifest, Record, ReportError, Settings, certificates::having_some,
+        names::path_to_name, snapshot::Snapshot,
     },
 };
 
@@ -25,6 +30,8 @@ pub(super) struct Run<'a> {
     snapshot: Snapshot,
     /// What the run was asked to do, if it has a manifest.
     pub settings: Option<Settings>,
+    /// The run folder, if it has certificates or was asked for them.
+    pub certified: Option<PathBuf>,
     /// Whether the walk gives answer files the names that the run gave them.
     pub same_answer_names: bool,
     /// The walk's files under their names in the report, in the order of those.
@@ -78,7 +85,10 @@ impl<'a> Run<'a> {
         let same_paths = root == walk.root
             && manifest.as_ref().is_some_and(|run| run.inputs.paths == walk.path_names());
         let settings = manifest.map(|manifest| manifest.settings);
+        let is_asked = settings.as_ref().is_some_and(|it| it.certify);
+        let certified = (is_asked || !having_some([path]).is_empty()).then(|| path.into());
         Ok(Self {
+            certified,
             path,
             snapshot,
             settings,

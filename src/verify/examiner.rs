@@ -2,14 +2,18 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::RwLock,
+    sync::{PoisonError, RwLock},
+    time::Duration,
 };
 
 use super::{Grade, Mark};
 use crate::{
     Level, Limit, Objective, Options, Outcome, Solution, Solver, Verdict,
+    certificate::{Fault, Meter},
     format::{Answer, loose_lurd, parse_answer, replay_lurd},
-    replay, units,
+    replay,
+    search::within_limits,
+    units,
 };
 
 /// Marks an answer in the judge's format, or in LURD. Any solution that is best for the objective of `options`
@@ -37,7 +41,7 @@ pub(super) fn read_claim(level: &Level, answer: &[u8]) -> Result<Option<Solution
 /// One thread's solver.
 pub(crate) struct Examiner<'a> {
     solver: Solver,
-    options: Options,
+    pub options: Options,
     /// Shared while searching; held alone by a search that needs all the memory.
     turn: &'a RwLock<()>,
 }
@@ -103,6 +107,27 @@ impl<'a> Examiner<'a> {
         Mark { length, best: found.filter(|_| proven), ..mark }
     }
 
+    /// Holds the `check` of a certificate to the limits, but gives it `least` time. One that runs out of memory only
+    /// because of the other threads is repeated alone.
+    pub fn within_limits(
+        &self,
+        least: Duration,
+        check: impl Fn(&mut Meter) -> Result<(), Fault>,
+    ) -> Result<Result<(), Fault>, Limit> {
+        let options = Options {
+            time_limit: self.options.time_limit.map(|it| it.max(least)),
+            ..self.options.clone()
+        };
+        let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
+        let result = within_limits(&options, &check);
+        drop(shared);
+        if result != Err(Limit::SharedMemory) {
+            return result;
+        }
+        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
+        within_limits(&options, &check)
+    }
+
     /// `None` if the solver panics, which must not cost the other levels their marks.
     fn solve(&mut self, level: &Level, options: &Options) -> Option<Outcome> {
         let Self { solver, turn, .. } = self;
@@ -138,14 +163,18 @@ fn compare(
     }
 }
 
-fn gave_up(outcome: &Outcome) -> String {
-    let limit = match outcome.stopped_by {
-        _ if outcome.verdict.fault().is_some() => "a fault in sokobatch",
+pub(super) fn limit_name(limit: Option<Limit>) -> &'static str {
+    match limit {
         Some(Limit::Time) => "the time limit",
         Some(Limit::Nodes) => "the node limit",
         Some(Limit::Memory | Limit::SharedMemory) => "the memory limit",
         _ => "a limit",
-    };
+    }
+}
+
+fn gave_up(outcome: &Outcome) -> String {
+    let limit =
+        outcome.verdict.fault().map_or(limit_name(outcome.stopped_by), |_| "a fault in sokobatch");
     let bound = outcome.lower_bound.filter(|&bound| bound > 0);
     let bound = bound.map_or(String::new(), |bound| format!(" (lower bound {bound})"));
     format!("{limit} stopped the search before it could decide{bound}")

@@ -11,6 +11,7 @@
 //! # Ok::<(), sokobatch::LevelError>(())
 //! ```
 
+pub(crate) mod certified;
 mod claims;
 pub(crate) mod contest;
 pub(crate) mod examiner;

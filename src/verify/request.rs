@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use super::Mark;
+use super::{Mark, certified::Certified};
 use crate::{
     budget::BudgetError,
     input::Walk,
@@ -33,6 +33,8 @@ pub struct Request {
     pub settings: Settings,
     /// Solve to see whether stored solutions are best, or whether a run's proofs hold.
     pub prove: bool,
+    /// No limit on time or nodes was given, so the check of a certificate gets as long as its search suggests.
+    pub is_patient: bool,
     /// Hold a stored solution to the objectives that its pack claims for it, if there are any.
     pub heeds_claims: bool,
     /// Hold the inputs to the contest's limits, and answer files to its exact format.
@@ -50,6 +52,8 @@ pub struct Marked {
     pub title: String,
     /// The result.
     pub mark: Mark,
+    /// For a row of a run with certificates.
+    pub certified: Option<Certified>,
 }
 
 /// Why the checking could not be done.

@@ -4,9 +4,11 @@ use std::path::{Component, Path};
 
 use super::{
     Grade, Mark,
+    certified::{Certified, confirm},
     claims::{Pair, Run},
     examiner::{Examiner, replay_answer},
     inputs::find_answer,
+    request::Request,
 };
 use crate::{
     Level, Objective, Solution,
@@ -17,12 +19,57 @@ use crate::{
 /// The message for a level that an unfinished run has no row for.
 pub const NOT_REACHED: &str = "the run has not come to it";
 
-/// Marks a pair. With an examiner, the claims of `optimal` and `unsolvable` are proven again.
-pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examiner<'_>>) -> Mark {
+/// Marks a pair, and says what certificates have done for it.
+pub(super) fn mark(
+    request: &Request,
+    run: &Run<'_>,
+    pair: &Pair<'_>,
+    examiner: &mut Examiner<'_>,
+) -> (Mark, Option<Certified>) {
+    let (level, row, solution) = match replay(run, pair) {
+        Ok(replayed) => replayed,
+        Err(mark) => return (mark, None),
+    };
+    let plain = match (&solution, row.status) {
+        (Some(solution), _) => Mark::valid(solution),
+        (None, Status::Unsolvable) => {
+            Mark::new(Grade::Skipped, "unsolvable, which no replay can confirm")
+        }
+        (None, status) => Mark::new(Grade::Skipped, format!("the report says {status}")),
+    };
+    let check = |folder| confirm(folder, level, row, examiner, request.is_patient);
+    let certified = run.certified.as_deref().map_or(Ok(None), check);
+    let with =
+        |remark: &str, mark: Mark| Mark { message: format!("{}; {remark}", mark.message), ..mark };
+    let may_prove = request.prove && row.status.is_proof();
+    let mark = match certified.clone() {
+        Ok(Some(Certified::Proof)) if solution.is_none() => {
+            Mark::new(Grade::Right, "unsolvable, by its certificate")
+        }
+        Ok(Some(Certified::Proof)) => with(
+            "best, by its certificate",
+            Mark { grade: Grade::Right, best: plain.length, ..plain },
+        ),
+        Ok(Some(Certified::Bound)) => with("a certificate shows its lower bound", plain),
+        Ok(_) | Err(Mark { grade: Grade::Undecided, .. }) if may_prove => {
+            examiner.settle(level, solution.as_ref())
+        }
+        Ok(Some(Certified::Lacking)) => with("its proof has no certificate", plain),
+        Ok(None) => plain,
+        Err(mark) => Mark { length: plain.length, ..mark },
+    };
+    (mark, certified.unwrap_or(None))
+}
+
+/// The level, the row and its solution, if all that a replay can tell is in order.
+fn replay<'a>(
+    run: &Run<'_>,
+    pair: &'a Pair<'_>,
+) -> Result<(&'a Level, &'a Record, Option<Solution>), Mark> {
     let Some((file, entry)) = &pair.level else {
-        return Mark::wrong(
+        return Err(Mark::wrong(
             "the report has a row too many: the level is gone, cannot be read, or has two",
-        );
+        ));
     };
     let playable = match entry {
         Ok(entry) => entry.level.as_ref().map(|level| (entry, level)).map_err(ToString::to_string),
@@ -30,41 +77,37 @@ pub(super) fn mark(run: &Run<'_>, pair: &Pair<'_>, examiner: Option<&mut Examine
     };
     let (entry, level, row) = match (playable, &pair.row) {
         (Err(why), Some(row)) if row.status == Status::Invalid => {
-            return Mark::new(Grade::Skipped, why).about("invalid, as the report says");
+            return Err(Mark::new(Grade::Skipped, why).about("invalid, as the report says"));
         }
-        (Err(why), _) => return Mark::new(Grade::Invalid, why),
+        (Err(why), _) => return Err(Mark::new(Grade::Invalid, why)),
         (Ok(_), None) if run.is_in_progress() => {
-            return Mark::new(Grade::Missing, NOT_REACHED);
+            return Err(Mark::new(Grade::Missing, NOT_REACHED));
         }
-        (Ok(_), None) => return Mark::new(Grade::Missing, "the report has no row for it"),
+        (Ok(_), None) => return Err(Mark::new(Grade::Missing, "the report has no row for it")),
         (Ok((entry, level)), Some(row)) => (entry, level, row),
     };
 
     if row.status == Status::Invalid {
-        return Mark::wrong("the report says invalid, but the level is playable");
+        return Err(Mark::wrong("the report says invalid, but the level is playable"));
     } else if (row.status, row.objective) == (Status::Optimal, Some(Objective::Any)) {
-        return Mark::wrong("the report says optimal, but the objective any proves nothing best");
+        return Err(Mark::wrong(
+            "the report says optimal, but the objective any proves nothing best",
+        ));
     } else if row.fingerprint.is_some_and(|fingerprint| fingerprint != level.fingerprint()) {
-        return Mark::wrong("the board has changed since the run: the fingerprints differ");
+        return Err(Mark::wrong("the board has changed since the run: the fingerprints differ"));
     } else if !row.status.is_answered() {
         let name = format!("{ANSWERS_FOLDER}/{}", file.answer_name(entry.format, entry.number));
         return match run.answers().filter(|_| run.same_answer_names) {
-            Some(folder) if folder.join(&name).exists() => {
-                Mark::wrong(format!("the report says {}, but there is a file {name}", row.status))
-            }
-            _ => Mark::new(Grade::Skipped, format!("the report says {}", row.status)),
+            Some(folder) if folder.join(&name).exists() => Err(Mark::wrong(format!(
+                "the report says {}, but there is a file {name}",
+                row.status
+            ))),
+            _ => Ok((level, row, None)),
         };
     }
-    let checked = solution_of(level, row).and_then(|solution| {
-        run.answers().map_or(Ok(()), |run| check_file(run, level, row, solution.as_ref()))?;
-        Ok(solution)
-    });
-    match (checked, examiner.filter(|_| row.status != Status::Solved)) {
-        (Err(mark), _) => mark,
-        (Ok(solution), Some(examiner)) => examiner.settle(level, solution.as_ref()),
-        (Ok(Some(solution)), None) => Mark::valid(&solution),
-        (Ok(None), None) => Mark::new(Grade::Skipped, "unsolvable, which no replay can confirm"),
-    }
+    let solution = solution_of(level, row)?;
+    run.answers().map_or(Ok(()), |run| check_file(run, level, row, solution.as_ref()))?;
+    Ok((level, row, solution))
 }
 
 /// The row's solution, if it replays and the row's numbers are true of it.

@@ -28,7 +28,7 @@ pub fn verify(
     request: &Request,
     deliver: impl FnMut(Marked) -> io::Result<()>,
 ) -> Result<(), VerifyError> {
-    let Request { walk, source, settings, prove, contest, .. } = request;
+    let Request { walk, source, settings, contest, .. } = request;
     let mark_answer = |examiner: &mut Examiner<'_>, level: &Level, answer: &[u8]| {
         let fault = contest.then(|| contest::format_fault(answer)).flatten();
         fault.map_or_else(|| examiner.answer(level, answer), Mark::wrong)
@@ -81,14 +81,17 @@ pub fn verify(
                 if let Some(objective) = pair.row.as_ref().and_then(|row| row.objective) {
                     examiner.aim_at(objective);
                 }
-                let mark = row::mark(&run, &pair, prove.then_some(examiner));
+                let (mark, certified) = row::mark(request, &run, &pair, examiner);
                 match pair {
-                    Pair { level: Some((file, item)), .. } => vec![Marked::new(file, &item, mark)],
+                    Pair { level: Some((file, item)), .. } => {
+                        vec![Marked { certified, ..Marked::new(file, &item, mark) }]
+                    }
                     Pair { row, .. } => Vec::from_iter(row.map(|row| Marked {
                         file: row.file,
                         level: row.level,
                         title: row.title,
                         mark,
+                        certified,
                     })),
                 }
             })
@@ -104,7 +107,13 @@ fn answers_in(folder: &Path) -> PathBuf {
 impl Marked {
     fn new(file: &InputFile, item: &Result<Entry, ReadError>, mark: Mark) -> Self {
         let (level, title) = item.as_ref().ok().map(|it| (it.number, it.title.clone())).unzip();
-        Self { file: file.name.clone(), level, title: title.unwrap_or_default(), mark }
+        Self {
+            file: file.name.clone(),
+            level,
+            title: title.unwrap_or_default(),
+            mark,
+            certified: None,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ impl<W: Write> MarkSheet<W> {
     }
 
     /// Writes a row.
-    pub fn add(&mut self, Marked { file, level, title, mark }: &Marked) -> io::Result<()> {
+    pub fn add(&mut self, Marked { file, level, title, mark, .. }: &Marked) -> io::Result<()> {
         let number = |value: Option<u64>| value.map_or(String::new(), |value| value.to_string());
         let ((moves, pushes), (best_moves, best_pushes)) = (mark.length.unzip(), mark.best.unzip());
         self.write([

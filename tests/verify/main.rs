@@ -4,6 +4,7 @@
 mod common;
 
 mod answers;
+mod certificates;
 mod contest;
 mod runs;
 mod show;

@@ -47,7 +47,7 @@ impl Shelf {
 
     /// Stores a case, and says where.
     pub fn put(&self, case: Case) -> Result<Range<u64>, FolderError> {
-        let Case { row, level, record, best, start, warning, provenance, stats } = case;
+        let Case { row, level, record, best, start, warning, provenance, stats, .. } = case;
         let record = String::from_utf8_lossy(Encoder::new().encode(&record)).into();
         let stored = Stored {
             row,
@@ -85,6 +85,6 @@ impl Shelf {
         let mut cells = csv::Reader::from_reader(b"\n".chain(record.as_bytes()));
         let record =
             row::decode(cells.byte_headers()?, row::COLUMNS).ok_or(io::ErrorKind::InvalidData)?;
-        Ok(Case { row, level, record, best, start, warning, provenance, stats })
+        Ok(Case { row, level, record, best, start, warning, provenance, stats, certificate: None })
     }
 }

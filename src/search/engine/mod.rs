@@ -1,9 +1,11 @@
 //! What the engines have in common, on a board of any size: how they are run, and what they report.
 
+mod argument;
 mod costs;
 mod report;
 pub mod threads;
 
+pub use argument::Argument;
 pub use costs::Costs;
 pub use report::{Closest, Found, Report};
 
@@ -89,6 +91,11 @@ pub trait Engine<F: Knowledge>: Send {
     /// completion then speak only of cheaper solutions. Those of any other engine are unconditional.
     fn prunes_by_best(&self) -> bool {
         false
+    }
+
+    /// Why its bound holds, or what it has completed, if a certificate can say so.
+    fn argument(&self, _facts: &F) -> Option<Argument> {
+        None
     }
 
     /// How many threads it has work for.

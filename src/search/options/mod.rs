@@ -46,6 +46,8 @@ pub struct Options {
     /// Whether the outcome gets statistics.
     #[doc(hidden)]
     pub stats: bool,
+    /// Whether the outcome gets a certificate.
+    pub(crate) certify: bool,
 }
 
 impl Options {

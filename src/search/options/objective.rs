@@ -45,6 +45,14 @@ impl Objective {
         Self::ALL.iter().copied().find(|objective| objective.name() == name)
     }
 
+    /// The objective that minimises only what its search bounds first. For any solution, that is the pushes.
+    pub(crate) const fn first_measure(self) -> Self {
+        match self {
+            Self::Moves | Self::MovesPushes => Self::Moves,
+            Self::Pushes | Self::PushesMoves | Self::Any => Self::Pushes,
+        }
+    }
+
     /// Ranks a solution of these lengths; less is better. The first number is the one that a
     /// lower bound speaks of, and the second breaks ties.
     pub const fn cost(self, moves: u64, pushes: u64) -> (u64, u64) {

@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-use super::context::Lessons;
+use super::{certify::Lemmas, context::Lessons};
 
 /// The [`Knowledge`] of a level that has bitboards.
 pub struct Facts<const W: usize> {
@@ -34,6 +34,8 @@ pub struct Facts<const W: usize> {
     /// Whether a limit on time or nodes will end the search.
     pub has_limit: bool,
     pub pruning: Pruning<W>,
+    /// `None` unless a certificate is wanted.
+    pub lemmas: Option<Lemmas<W>>,
     /// The potential. `None` if it is switched off, and while an easy level has a slope.
     pub potential: Option<Potential<W>>,
     /// The slope, where moves are the first measure and it is not switched off.
@@ -83,6 +85,7 @@ impl<const W: usize> Facts<W> {
         }
         Ok(Ok(Self {
             pruning: Pruning::new(&board, &params, options.stats, memory)?,
+            lemmas: options.certify.then(Lemmas::default),
             lower,
             slope,
             board,
@@ -162,7 +165,10 @@ impl<const W: usize> Knowledge for Facts<W> {
     fn learn(&mut self, lessons: Vec<Lessons<W>>, lower: u64) -> Result<(), Limit> {
         (self.lower, self.samples) = (lower, Vec::new());
         for Lessons { patterns, samples, slope } in lessons {
-            patterns.iter().try_for_each(|pattern| self.pruning.learn(&self.board, pattern))?;
+            for pattern in &patterns {
+                self.lemmas.iter_mut().for_each(|it| it.add(pattern));
+                self.pruning.learn(&self.board, pattern)?;
+            }
             self.samples.extend(samples);
             self.slope = slope.map(|it| *it).or(self.slope);
         }

@@ -5,7 +5,7 @@
 
 use super::bidirectional::Bidirectional;
 use crate::search::{
-    engine::{Costs, Engine, Progress},
+    engine::{Argument, Costs, Engine, Progress},
     options::Objective,
     outcome::Limit,
     proof::{Context, Facts},
@@ -27,6 +27,10 @@ impl<const W: usize> Engine<Facts<W>> for FewestPushes<W> {
         let Some((_, pushes)) = found else { return progress };
         cx.offer(cx.facts.cost(&pushes), &pushes);
         Ok(Progress::Retired)
+    }
+
+    fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
+        self.0.argument(facts)
     }
 
     fn threads(&self) -> usize {

@@ -6,6 +6,7 @@
 pub mod astar;
 pub mod bidirectional;
 pub mod bound;
+pub mod certify;
 mod context;
 pub mod deadlock;
 mod facts;

@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use crate::search::{
-    engine::{Engine, Progress},
+    engine::{Argument, Engine, Progress},
     outcome::Limit,
     proof::{Context, Facts, bound::slope::Slope},
 };
@@ -51,6 +51,10 @@ impl<const W: usize> Engine<Facts<W>> for SlopeOptimizer<W> {
             cx.spend(20 + squares.len() as u64 / 4 + boxes * (2 * W as u64 + boxes / 4))?;
         }
         Ok(Progress::Paused)
+    }
+
+    fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
+        Some(facts.argument(Some(&self.slope)))
     }
 
     fn lower_bound(&self, facts: &Facts<W>) -> u64 {

@@ -10,7 +10,7 @@ use crate::{
         options::{Objective, Options},
         outcome::{Limit, Proof},
         params::Params,
-        proof::{Facts, huge::HugeFacts},
+        proof::{Facts, certify::Numbering, huge::HugeFacts},
         store::Memory,
     },
 };
@@ -75,12 +75,15 @@ impl Job<'_> {
             Ok(facts) => facts,
             Err(Proof::NoMatching) => {
                 findings.crowded = Facts::crowded_boxes(board(), &self.options.params);
+                if let Some(evidence) = &mut findings.evidence {
+                    evidence.deadlocks.areas =
+                        vec![Numbering::of(&board()).crowd(&findings.crowded)];
+                }
                 return Ok(Proof::NoMatching);
             }
             Err(proof) => return Ok(proof),
         };
-        findings.lower = facts.lower;
-        portfolio::run(&mut facts, self.options, self.clock, findings).map(|()| Proof::Exhausted)
+        run_on(&mut facts, self.options, findings)
     }
 
     fn on_grid(&self, findings: &mut Findings) -> Result<Proof, Limit> {
@@ -90,6 +93,22 @@ impl Job<'_> {
             Err(proof) => Ok(proof),
         }
     }
+}
+
+/// Searches a level with bitboards, once its first `facts` are known.
+pub fn run_on<const W: usize>(
+    facts: &mut Facts<W>,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<Proof, Limit> {
+    findings.lower = facts.lower;
+    findings
+        .evidence
+        .iter_mut()
+        .for_each(|it| it.offer(facts.lower, facts.argument(facts.slope.as_ref())));
+    let end = portfolio::run(facts, options, &facts.clock.clone(), findings);
+    findings.evidence.iter_mut().for_each(|it| it.deadlocks = facts.deadlocks());
+    end.map(|()| Proof::Exhausted)
 }
 
 /// Searches a segment of a huge board for so many `nodes`, within that board's time and memory. Returns

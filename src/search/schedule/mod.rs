@@ -14,3 +14,5 @@ mod situation;
 mod stages;
 
 pub use job::Job;
+#[cfg(test)]
+pub use job::run_on;

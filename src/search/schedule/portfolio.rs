@@ -207,6 +207,7 @@ impl<F: Roster> Harvest<F> {
             Ok(Progress::Complete) => {
                 findings.lower = findings.lower.max(ceiling);
                 (self.end, findings.prover) = (Some(Ok(())), name);
+                argue(member, facts, ceiling, findings);
             }
             _ if now.any_will_do && self.best.is_some() => self.end = Some(Ok(())),
             Ok(_) => {
@@ -218,11 +219,21 @@ impl<F: Roster> Harvest<F> {
                     (findings.lower, findings.prover) = (lower.min(ceiling), name);
                 }
                 self.lessons.push(std::mem::take(&mut report.lessons));
+                argue(member, facts, lower.min(ceiling), findings);
             }
             // The others can go on, or at least use the slices that they have.
             Err(Limit::Memory | Limit::Nodes) => {}
             Err(limit) => self.end = Some(Err(limit)),
         }
+    }
+}
+
+/// Takes note of why a member's `bound` holds, if a certificate is wanted.
+fn argue<F: Roster>(member: &Member<F>, facts: &F, bound: u64, findings: &mut Findings) {
+    if let Some(evidence) = &mut findings.evidence
+        && let Some(argument) = member.engine.argument(facts)
+    {
+        evidence.offer(bound, argument);
     }
 }
 

@@ -2,6 +2,7 @@
 //! tested from outside the crate.
 
 pub(super) mod boards;
+mod certificates;
 mod fess;
 mod huge;
 mod limits;

@@ -35,7 +35,7 @@ use self::{
 };
 use crate::search::{
     board::{Backward, Bitboard, Forward, Side},
-    engine::{Costs, Engine, Progress},
+    engine::{Argument, Costs, Engine, Progress},
     outcome::Limit,
     proof::{Context, Facts, bound::reduce},
 };
@@ -265,6 +265,11 @@ impl<const W: usize> Engine<Facts<W>> for Bidirectional<W> {
 
     fn lower_bound(&self, facts: &Facts<W>) -> u64 {
         self.frontier(facts).saturating_add_signed(self.rules.reduced.discount)
+    }
+
+    fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
+        let frontiers = Some(self.frontiers.map(|it| it.least));
+        Some(Argument { frontiers, ..facts.argument(self.rules.reduced.slope.as_ref()) })
     }
 
     fn prunes_by_best(&self) -> bool {

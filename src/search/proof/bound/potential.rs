@@ -98,11 +98,15 @@ impl<const W: usize> Potential<W> {
         }
     }
 
+    #[inline]
+    pub fn height(&self, square: Square) -> i16 {
+        self.heights[square.index() / 64 % W][square.index() % 64]
+    }
+
     /// What a box going between two squares wastes, in pushes.
     #[inline]
     pub fn waste(&self, side: Side, from: Square, to: Square) -> u32 {
-        let height = |square: Square| self.heights[square.index() / 64 % W][square.index() % 64];
-        let rise = height(to) - height(from);
+        let rise = self.height(to) - self.height(from);
         (if side == Forward { 1 + rise } else { 1 - rise }) as u32
     }
 }

@@ -25,7 +25,7 @@ pub struct Slope<const W: usize> {
     /// By side and direction, the squares that a step enters for free.
     pub free: [[Bitboard<W>; 4]; 2],
     /// The potential of the pushes uphill.
-    potential: Potential<W>,
+    pub potential: Potential<W>,
     /// The altitude of the highest square on which a solution can end.
     top: i16,
     /// A lower bound on the moves.
@@ -126,7 +126,7 @@ impl<const W: usize> Slope<W> {
     }
 
     #[inline]
-    fn altitude(&self, square: Square) -> i16 {
+    pub fn altitude(&self, square: Square) -> i16 {
         self.altitudes[square.index() / 64 % W][square.index() % 64]
     }
 

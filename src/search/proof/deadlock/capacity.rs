@@ -20,8 +20,8 @@ use crate::search::{
 const MOST_PER_PUSH: usize = 4;
 
 pub struct Capacity<const W: usize> {
-    /// Areas, with the number of targets in each.
-    areas: Vec<(Bitboard<W>, usize)>,
+    /// Areas, with the number of targets in each, and the side whose boxes cannot leave it.
+    pub areas: Vec<(Bitboard<W>, usize, Side)>,
     /// By side and push, the areas that it enters, counted from 1 and ended by 0.
     entered: Vec<[u16; MOST_PER_PUSH]>,
 }
@@ -49,7 +49,7 @@ impl<const W: usize> Capacity<W> {
                 }
             }
             for (area, capacity) in found {
-                areas.push((area, capacity));
+                areas.push((area, capacity, side));
                 for direction in Direction::ALL {
                     let outside = board.allowed[side][direction] - area;
                     for from in outside & board.floor.shift(area, direction.opposite()) {
@@ -71,7 +71,7 @@ impl<const W: usize> Rule<W> for Capacity<W> {
     fn rejects(&self, _: &Board<W>, child: Successor<W>, _: Extent) -> Option<Counter> {
         let Successor { side, boxes, push } = child;
         for number in self.entered[side.index() * Board::<W>::PUSHES + push.index()] {
-            let Some(&(area, capacity)) = self.areas.get(usize::from(number).wrapping_sub(1))
+            let Some(&(area, capacity, _)) = self.areas.get(usize::from(number).wrapping_sub(1))
             else {
                 break;
             };

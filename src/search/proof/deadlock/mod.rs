@@ -97,6 +97,11 @@ impl<const W: usize> Pruning<W> {
         );
     }
 
+    /// The areas that no box of a side can leave.
+    pub fn areas(&self) -> impl Iterator<Item = (Side, Bitboard<W>)> {
+        self.costly.0.iter().flat_map(|it| &it.areas).map(|&(area, _, side)| (side, area))
+    }
+
     pub fn learn(&mut self, board: &Board<W>, pattern: &Pattern<W>) -> Result<(), Limit> {
         self.learnt = self.learnt.wrapping_add(1);
         self.patterns.add(board, pattern)

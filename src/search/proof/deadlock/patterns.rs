@@ -19,6 +19,8 @@ pub struct Pattern<const W: usize> {
     pub side: Side,
     pub boxes: Bitboard<W>,
     pub player: Bitboard<W>,
+    /// For that of a corral: the squares outside which its search has let boxes vanish. Otherwise none.
+    pub zone: Bitboard<W>,
     /// The learner that found it.
     pub finder: Counter,
 }

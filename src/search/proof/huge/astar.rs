@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{HugeFacts, Shape};
 use crate::search::{
     board::{Backward, Direction, Forward},
-    engine::{Costs, Engine, Found, Progress, Slice},
+    engine::{Argument, Costs, Engine, Found, Progress, Slice},
     grid::{Grid, Push, Square, Squares, Window},
     outcome::Limit,
     stats::Counter,
@@ -223,6 +223,13 @@ impl Engine<HugeFacts> for HugeAstar {
 
     fn lower_bound(&self, _: &HugeFacts) -> u64 {
         self.lower
+    }
+
+    fn argument(&self, HugeFacts { grid, .. }: &HugeFacts) -> Option<Argument> {
+        let mut squares = Vec::from_iter(grid.floor.iter().chain(grid.fixed.iter()));
+        squares.sort_unstable_by_key(|&it| grid.cell(it));
+        let heights = squares.into_iter().map(|it| [self.distances[it] as i32; 4]).collect();
+        Some(Argument { heights, frontiers: Some([u64::MAX, 0]), ..Argument::default() })
     }
 
     fn prunes_by_best(&self) -> bool {

@@ -17,7 +17,7 @@
 use foldhash::HashMap;
 
 use crate::search::{
-    board::{Bitboard, Position, Side, Successor, pushes_in},
+    board::{Bitboard, Floor, Position, Side, Successor, pushes_in},
     engine::{Engine, Progress},
     outcome::Limit,
     proof::{
@@ -54,6 +54,13 @@ struct Group<const W: usize> {
     empty: Bitboard<W>,
     /// Some of the squares that the player has.
     player: Bitboard<W>,
+}
+
+impl<const W: usize> Group<W> {
+    /// A box that leaves these squares is taken off the board.
+    fn zone(&self, floor: &Floor<W>) -> Bitboard<W> {
+        floor.within_steps(self.boxes | self.corral, 1)
+    }
 }
 
 #[derive(Default)]
@@ -144,8 +151,9 @@ impl<const W: usize> CorralLearner<W> {
             }
         }
         let player = floor.flood(group.player, floor.squares - group.boxes);
-        let Group { side, boxes, .. } = group;
-        cx.report.lessons.patterns.push(Pattern { side, boxes, player, finder: Counter::Corrals });
+        let (Group { side, boxes, .. }, zone, finder) =
+            (group, group.zone(floor), Counter::Corrals);
+        cx.report.lessons.patterns.push(Pattern { side, boxes, player, zone, finder });
         Ok(true)
     }
 
@@ -168,8 +176,7 @@ impl<const W: usize> CorralLearner<W> {
         let (board, floor, &Group { side, corral, .. }) = (&facts.board, &facts.board.floor, group);
         let (uncounted, mut unreached, mut can_settle) =
             (&mut Tally::default(), group.empty, false);
-        // A box that gets this far from the corral is taken off the board.
-        let near = group.boxes | corral | floor.around(group.boxes | corral);
+        let near = group.zone(floor);
         while let Some((boxes, player)) = self.open.pop() {
             let seen = self.seen.entry(boxes).or_insert(Bitboard::EMPTY);
             if seen.meets(player) {

@@ -114,8 +114,14 @@ impl<const W: usize> SubsetLearner<W> {
                 for side in Side::BOTH {
                     let player = { node.data }[side][SEEN] - { node.data }[side.opposite()][SEEN];
                     if player.any() {
-                        let (boxes, finder) = (node.key, Counter::Subsets);
-                        cx.report.lessons.patterns.push(Pattern { side, boxes, player, finder });
+                        let (boxes, zone, finder) = (node.key, Bitboard::EMPTY, Counter::Subsets);
+                        cx.report.lessons.patterns.push(Pattern {
+                            side,
+                            boxes,
+                            player,
+                            zone,
+                            finder,
+                        });
                         cx.spend(WORK)?;
                     }
                 }

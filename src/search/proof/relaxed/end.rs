@@ -1,8 +1,9 @@
 //! The relaxed searches from one end of the level.
 
 use super::{
+    claim::Sum,
     groups::Groups,
-    search::{Claim, RelaxedSearch, Step},
+    search::{RelaxedSearch, Step},
 };
 use crate::search::{
     board::Side,
@@ -38,15 +39,15 @@ pub struct End<const W: usize> {
     whole: Option<RelaxedSearch<W>>,
     /// The searches of groups of boxes, until the whole has first cleared the board.
     groups: Option<Groups<W>>,
-    /// The search of all boxes in which the pushes of the other end's claim are free, and the waste of
-    /// that claim, which it adds to.
+    /// The search of all boxes in which the pushes of the other end's claim are free, and that claim,
+    /// which it adds to.
     further: Option<RelaxedSearch<W>>,
-    given: u32,
+    given: Sum<W>,
     /// How the last run of each of those three has ended.
     progress: [Progress; 3],
     /// The most that this end has shown by itself, and together with the other end.
-    pub claim: Claim<W>,
-    pub wasted: u32,
+    pub claim: Sum<W>,
+    pub wasted: Sum<W>,
     /// How it has last cleared the board, if it has.
     pub plan: Vec<Step<W>>,
 }
@@ -56,9 +57,10 @@ impl<const W: usize> End<W> {
         let mut whole = RelaxedSearch::new(facts, waste, side, facts.board.origin[side])?;
         let groups = || Groups::new(facts, side, whole.stuck(&facts.board));
         let groups = facts.params.groups.then(groups).transpose()?;
-        let (progress, claim, plan) = ([Progress::Paused; 3], Claim::NONE, Vec::new());
+        let (progress, [given, claim, wasted], plan) =
+            ([Progress::Paused; 3], Default::default(), Vec::new());
         let (whole, further) = (Some(whole), None);
-        Ok(Self { side, whole, groups, further, given: 0, progress, claim, wasted: 0, plan })
+        Ok(Self { side, whole, groups, further, given, progress, claim, wasted, plan })
     }
 
     /// The jobs that have work, each with the place for its progress, and its share of the nodes.
@@ -81,15 +83,15 @@ impl<const W: usize> End<W> {
     pub fn review(&mut self, facts: &Facts<W>, waste: &Waste<W>) -> Result<Progress, Limit> {
         let progress @ [of_whole, _, of_further] =
             std::mem::replace(&mut self.progress, [Progress::Paused; 3]);
+        self.claim.raise(self.whole.iter().map(|it| &it.claim));
+        self.claim.raise(self.groups.iter().flat_map(|it| &it.claim.0));
+        self.wasted.raise(&self.claim.0);
+        if let Some(further) = &self.further {
+            self.wasted.raise(self.given.0.iter().chain([&further.claim]));
+        }
         if progress.contains(&Progress::Complete) {
             return Ok(Progress::Complete);
         }
-        let claims =
-            self.whole.iter().map(|it| it.claim).chain(self.groups.iter().map(|it| it.claim));
-        self.claim =
-            claims.fold(self.claim, |most, it| if it.waste > most.waste { it } else { most });
-        let further = self.further.as_ref().map_or(0, |it| self.given + it.claim.waste);
-        self.wasted = self.wasted.max(self.claim.waste).max(further);
         self.further.take_if(|_| of_further == Progress::Retired);
         if let Some(mut whole) = self.whole.take_if(|_| of_whole == Progress::Retired) {
             (self.plan, self.groups) = (whole.plan(&facts.board), None);
@@ -105,15 +107,15 @@ impl<const W: usize> End<W> {
         &mut self,
         facts: &Facts<W>,
         waste: &Waste<W>,
-        other: &Claim<W>,
+        other: &Sum<W>,
     ) -> Result<(), Limit> {
-        if other.waste > self.given {
+        if other.waste() > self.given.waste() {
             let mut further = match self.further.take().filter(|it| !other.meets(&it.charged)) {
                 Some(further) => further,
                 None => RelaxedSearch::new(facts, waste, self.side, facts.board.origin[self.side])?,
             };
-            further.exempt(&facts.board, other.pushes);
-            (self.further, self.given) = (Some(further), other.waste);
+            further.exempt(&facts.board, other.pushes());
+            (self.further, self.given) = (Some(further), other.clone());
         }
         Ok(())
     }

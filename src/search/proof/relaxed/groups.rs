@@ -9,9 +9,12 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use super::search::{Claim, RelaxedSearch};
+use super::{
+    claim::{Claim, Sum},
+    search::RelaxedSearch,
+};
 use crate::search::{
-    board::{Bitboard, Floor, Side, by_direction},
+    board::{Bitboard, Floor, Side},
     engine::Progress,
     outcome::Limit,
     proof::{Context, Facts, bound::waste::Waste},
@@ -25,12 +28,6 @@ const MOST_LOOKS: u64 = 32_000;
 /// What starting on a group costs, in nodes.
 const START_WORK: u64 = 100;
 
-#[derive(Clone, Copy)]
-struct Group<const W: usize> {
-    boxes: Bitboard<W>,
-    claim: Claim<W>,
-}
-
 /// The search of a group, with the nodes that it was given and has left.
 struct Trial<const W: usize>(Bitboard<W>, RelaxedSearch<W>, u64, u64);
 
@@ -42,10 +39,10 @@ pub struct Groups<const W: usize> {
     /// The latest groups tried, each with its nodes, or `u64::MAX` if it was cleared.
     tried: Vec<(Bitboard<W>, u64)>,
     /// The groups that waste more than any part of them is known to, the most wasteful first.
-    known: Vec<Group<W>>,
+    known: Vec<Claim<W>>,
     /// The groups of the best sum, and that sum.
     best: Vec<Bitboard<W>>,
-    pub claim: Claim<W>,
+    pub claim: Sum<W>,
     random: Rng,
     spent: u64,
     _lists: Charge,
@@ -53,9 +50,9 @@ pub struct Groups<const W: usize> {
 
 impl<const W: usize> Groups<W> {
     pub fn new(facts: &Facts<W>, side: Side, stuck: Bitboard<W>) -> Result<Self, Limit> {
-        let _lists = Charge::new(&facts.memory, 2 * MOST_GROUPS * size_of::<Group<W>>())?;
+        let _lists = Charge::new(&facts.memory, 2 * MOST_GROUPS * size_of::<Claim<W>>())?;
         let (tried, known, best) = (Vec::new(), Vec::new(), Vec::new());
-        let (claim, random) = (Claim::NONE, Rng::with_seed(1));
+        let (claim, random) = (Sum::default(), Rng::with_seed(1));
         Ok(Self { side, stuck, trial: None, tried, known, best, claim, random, spent: 0, _lists })
     }
 
@@ -67,10 +64,13 @@ impl<const W: usize> Groups<W> {
         };
         let progress = search.step(cx, waste)?;
         *left = left.saturating_sub(cx.meter.used() - before);
+        if progress == Progress::Complete {
+            self.claim.raise([&search.claim]);
+        }
         if progress == Progress::Complete || progress == Progress::Paused && *left > 0 {
             return Ok(progress);
         }
-        let group = Group { boxes: *boxes, claim: search.claim };
+        let group = search.claim;
         self.tried.push((*boxes, if progress == Progress::Retired { u64::MAX } else { *nodes }));
         self.tried.drain(..self.tried.len().saturating_sub(4 * MOST_GROUPS));
         (self.spent, self.trial) = (self.spent + *nodes - *left, None);
@@ -123,27 +123,22 @@ impl<const W: usize> Groups<W> {
     }
 
     /// Takes note of a group, and of the best sum that has it. Returns the work done.
-    fn add(&mut self, group: Group<W>) -> u64 {
-        let covers = |one: &Group<W>, other: &Group<W>| {
-            one.boxes.within(other.boxes) && one.claim.waste >= other.claim.waste
+    fn add(&mut self, group: Claim<W>) -> u64 {
+        let covers = |one: &Claim<W>, other: &Claim<W>| {
+            one.boxes.within(other.boxes) && one.waste >= other.waste
         };
         let mut work = self.known.len() as u64;
-        if group.claim.waste == 0 || self.known.iter().any(|it| covers(it, &group)) {
+        if group.waste == 0 || self.known.iter().any(|it| covers(it, &group)) {
             return work;
         }
         self.known.retain(|it| !covers(&group, it));
         let mut best = Vec::new();
-        extend(&self.known, &mut vec![group], group.boxes, &mut best, &mut work);
-        if merit(&best).0 >= self.claim.waste {
-            let pushes = |direction| {
-                best.iter().fold(Bitboard::EMPTY, |all, it| all | it.claim.pushes[direction])
-            };
-            if merit(&best).0 > self.claim.waste {
-                self.claim = Claim { waste: merit(&best).0, pushes: by_direction(pushes) };
-            }
+        extend(&self.known, &mut vec![&group], group.boxes, &mut best, &mut work);
+        if merit(&best).0 >= self.claim.waste() {
+            self.claim.raise(best.iter().copied());
             self.best = best.iter().map(|it| it.boxes).collect();
         }
-        let place = self.known.partition_point(|it| it.claim.waste > group.claim.waste);
+        let place = self.known.partition_point(|it| it.waste > group.waste);
         self.known.insert(place, group);
         if self.known.len() > MOST_GROUPS {
             self.known.remove(self.random.usize(..MOST_GROUPS));
@@ -153,17 +148,17 @@ impl<const W: usize> Groups<W> {
 }
 
 /// More waste is better, and then fewer boxes.
-fn merit<const W: usize>(groups: &[Group<W>]) -> (u32, Reverse<usize>) {
+fn merit<const W: usize>(groups: &[&Claim<W>]) -> (u32, Reverse<usize>) {
     let boxes = groups.iter().map(|it| it.boxes.len()).sum();
-    (groups.iter().map(|it| it.claim.waste).sum(), Reverse(boxes))
+    (groups.iter().map(|it| it.waste).sum(), Reverse(boxes))
 }
 
 /// Adds some of `others` to the `chosen` groups, which have the boxes `taken`, and keeps the `best`.
-fn extend<const W: usize>(
-    others: &[Group<W>],
-    chosen: &mut Vec<Group<W>>,
+fn extend<'a, const W: usize>(
+    others: &'a [Claim<W>],
+    chosen: &mut Vec<&'a Claim<W>>,
     taken: Bitboard<W>,
-    best: &mut Vec<Group<W>>,
+    best: &mut Vec<&'a Claim<W>>,
     work: &mut u64,
 ) {
     if merit(chosen) > merit(best) {
@@ -172,7 +167,7 @@ fn extend<const W: usize>(
     for (at, group) in others.iter().enumerate() {
         *work += 1;
         if *work < MOST_LOOKS && !group.boxes.meets(taken) {
-            chosen.push(*group);
+            chosen.push(group);
             extend(&others[at + 1..], chosen, taken | group.boxes, best, work);
             chosen.pop();
         }

@@ -8,6 +8,7 @@
 //! the two have no push in common, their waste adds up. Otherwise a further search from each end runs
 //! with the other's pushes for free, and adds to what that one has shown.
 
+mod claim;
 mod end;
 mod groups;
 mod search;
@@ -15,10 +16,11 @@ mod splice;
 #[cfg(test)]
 mod tests;
 
-use self::{end::End, splice::Splice};
+pub use self::claim::Claim;
+use self::{claim::Sum, end::End, splice::Splice};
 use crate::search::{
     board::Side,
-    engine::{Engine, Progress},
+    engine::{Argument, Engine, Progress},
     outcome::Limit,
     proof::{Context, Facts, bound::waste::Waste},
 };
@@ -34,7 +36,7 @@ const WORTH_THREADS: u64 = 10_000;
 pub struct Relaxed<const W: usize> {
     /// By side. The second may be switched off.
     ends: Vec<End<W>>,
-    wasted: u32,
+    wasted: Sum<W>,
     /// The nodes of all jobs so far.
     spent: u64,
     /// The splice of the latest plans. It goes before the jobs.
@@ -45,14 +47,14 @@ impl<const W: usize> Relaxed<W> {
     pub fn new(facts: &Facts<W>, waste: &Waste<W>) -> Result<Self, Limit> {
         let sides = Side::BOTH.into_iter().take(1 + usize::from(facts.params.relaxed_backward));
         let ends = sides.map(|side| End::new(facts, waste, side)).collect::<Result<_, _>>()?;
-        Ok(Self { ends, wasted: 0, spent: 0, splice: None })
+        Ok(Self { ends, wasted: Sum::default(), spent: 0, splice: None })
     }
 
     /// Adds up what the two ends have shown, or has further searches do so.
     fn combine(&mut self, facts: &Facts<W>, waste: &Waste<W>) -> Result<(), Limit> {
         let [start, goals] = &mut self.ends[..] else { return Ok(()) };
-        if !start.claim.meets(&goals.claim.pushes) {
-            self.wasted = self.wasted.max(start.claim.waste + goals.claim.waste);
+        if !start.claim.meets(&goals.claim.pushes()) {
+            self.wasted.raise(start.claim.0.iter().chain(&goals.claim.0));
             return Ok(());
         }
         start.add_to(facts, waste, &goals.claim)?;
@@ -91,11 +93,12 @@ impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
 
             let mut has_new_plan = false;
             for end in &mut self.ends {
-                match end.review(facts, waste)? {
-                    Progress::Complete => return Ok(Progress::Complete),
-                    progress => has_new_plan |= progress == Progress::Retired,
+                let progress = end.review(facts, waste)?;
+                self.wasted.raise(&end.wasted.0);
+                if progress == Progress::Complete {
+                    return Ok(progress);
                 }
-                self.wasted = self.wasted.max(end.wasted);
+                has_new_plan |= progress == Progress::Retired;
             }
             if facts.params.relaxed_sum {
                 self.combine(facts, waste)?;
@@ -112,8 +115,13 @@ impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
     }
 
     fn lower_bound(&self, facts: &Facts<W>) -> u64 {
-        u64::from(facts.waste.as_ref().map_or(0, |waste| waste.least + self.wasted))
-            * facts.costs.push
+        u64::from(
+            facts.waste.as_ref().map_or(0, |waste| waste.least.saturating_add(self.wasted.waste())),
+        ) * facts.costs.push
+    }
+
+    fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
+        Some(facts.relaxed_argument(facts.waste.as_ref()?, &self.wasted.0))
     }
 
     fn threads(&self) -> usize {

@@ -6,6 +6,7 @@
 
 use std::iter::successors;
 
+use super::claim::Claim;
 use crate::search::{
     board::{
         Bitboard, Board, Floor, Forward, MOST_SQUARES, MacroMoves, Position, Push, Pushes, Side,
@@ -23,21 +24,6 @@ const EXPAND_WORK: u64 = 14;
 
 // The order of the queue has 12 bits for a count of boxes.
 const _: () = assert!(MOST_SQUARES < 1 << 12);
-
-/// Every solution wastes so much on just these pushes.
-#[derive(Clone, Copy)]
-pub struct Claim<const W: usize> {
-    pub waste: u32,
-    pub pushes: Pushes<W>,
-}
-
-impl<const W: usize> Claim<W> {
-    pub const NONE: Self = Self { waste: 0, pushes: [Bitboard::EMPTY; 4] };
-
-    pub fn meets(&self, pushes: &Pushes<W>) -> bool {
-        union(by_direction(|it| self.pushes[it] & pushes[it])).any()
-    }
-}
 
 /// A part of the way to clear a board.
 #[derive(Clone, Copy)]
@@ -78,6 +64,8 @@ impl<const W: usize> RelaxedSearch<W> {
         boxes: Bitboard<W>,
     ) -> Result<Self, Limit> {
         let Board { floor, origin, player, .. } = &facts.board;
+        let (free, sinks, none) =
+            (waste.tight[side], facts.board.targets(side), [Bitboard::EMPTY; 4]);
         Ok(Self {
             side,
             boxes,
@@ -90,11 +78,11 @@ impl<const W: usize> RelaxedSearch<W> {
             } else {
                 floor.squares - origin[side]
             },
-            free: waste.tight[side],
-            sinks: facts.board.targets(side),
+            free,
+            sinks,
             used: Bitboard::EMPTY,
-            charged: Claim::NONE.pushes,
-            claim: Claim::NONE,
+            charged: none,
+            claim: Claim { waste: 0, pushes: none, side, boxes, sinks, free },
         })
     }
 
@@ -154,10 +142,13 @@ impl<const W: usize> RelaxedSearch<W> {
             self.roots -= board.floor.reach(player, boxes);
             return self.visit(cx, waste, boxes, player, [0, player.index() as u32]);
         }
-        let Some([order, push]) = self.open.pop() else { return Ok(Progress::Complete) };
+        let Some([order, push]) = self.open.pop() else {
+            self.show(u32::MAX);
+            return Ok(Progress::Complete);
+        };
         let (wasted, push) = ((order >> 44) as u32, Push::from_index(push as usize));
         if wasted > self.claim.waste {
-            self.claim = Claim { waste: wasted, pushes: self.charged };
+            self.show(wasted);
         }
         let boxes = board.floor.toggle(self.states.get(!(order as u32)).key, push);
         let (child, player) = (Successor { side, boxes, push }, board.floor.after(side, push));
@@ -167,6 +158,11 @@ impl<const W: usize> RelaxedSearch<W> {
         }
         cx.sample(child);
         self.visit(cx, waste, boxes, player, [!(order as u32), push.index() as u32])
+    }
+
+    fn show(&mut self, waste: u32) {
+        self.claim =
+            Claim { waste, pushes: self.charged, sinks: self.sinks, free: self.free, ..self.claim };
     }
 
     fn visit(

@@ -2,11 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{
-    Relaxed,
-    groups::Groups,
-    search::{Claim, RelaxedSearch},
-};
+use super::{Relaxed, claim::Sum, groups::Groups, search::RelaxedSearch};
 use crate::{
     Level, Objective, Options, Solution, Verdict, replay,
     search::{
@@ -47,9 +43,9 @@ fn hardened(level: &Level, params: Params) -> Facts<2> {
 }
 
 /// Whether `pushes` waste as much as is claimed, on the pushes that it names.
-fn holds(facts: &Facts<2>, claim: &Claim<2>, pushes: &[Push]) -> bool {
-    let named = pushes.iter().filter(|push| claim.pushes[push.direction()].has(push.from()));
-    named.map(|&push| facts.waste.as_ref().unwrap().of(push)).sum::<u32>() >= claim.waste
+fn holds(facts: &Facts<2>, claim: &Sum<2>, pushes: &[Push]) -> bool {
+    let named = pushes.iter().filter(|push| claim.pushes()[push.direction()].has(push.from()));
+    named.map(|&push| facts.waste.as_ref().unwrap().of(push)).sum::<u32>() >= claim.waste()
 }
 
 #[test]
@@ -103,7 +99,7 @@ fn what_groups_waste_adds_up_from_either_end() {
                 holds(facts, &groups.claim, &board.pushes(best.directions())),
                 "{side:?} on\n{level}"
             );
-            raised[side] += usize::from(groups.claim.waste > 0);
+            raised[side] += usize::from(groups.claim.waste() > 0);
         }
     }
     assert!(raised.iter().all(|&count| count >= 3), "{raised:?}");
@@ -130,7 +126,7 @@ fn two_rooms_waste_twice_as_much_as_one() {
     while cx.may_go_on() {
         assert!(groups.step(cx, waste) == Ok(Progress::Paused));
     }
-    assert_eq!((waste.least, groups.claim.waste), (8, 4));
+    assert_eq!((waste.least, groups.claim.waste()), (8, 4));
 }
 
 #[test]

@@ -24,7 +24,7 @@ use crate::search::{
     board::{
         Backward, Bitboard, Cpu, Direction, Forward, Position, Push, Side, Square, by_direction,
     },
-    engine::{Engine, Progress},
+    engine::{Argument, Engine, Progress},
     options::Objective,
     outcome::Limit,
     proof::{Context, Facts, bound::reduce},
@@ -200,6 +200,14 @@ impl<const W: usize> Engine<Facts<W>> for Small {
 
     fn lower_bound(&self, _: &Facts<W>) -> u64 {
         (Frontier::sum(&self.frontiers) as u64).saturating_add_signed(self.discount)
+    }
+
+    fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
+        let frontiers = self
+            .frontiers
+            .each_ref()
+            .map(|it| if it.waiting == 0 { u64::MAX } else { it.least as u64 });
+        Some(Argument { frontiers: Some(frontiers), ..facts.argument(facts.slope.as_ref()) })
     }
 
     fn prunes_by_best(&self) -> bool {
