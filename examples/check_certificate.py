@@ -11,7 +11,7 @@ Inside, a square is the index of its cell in the grid, and a set of squares is t
 
 import json
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import combinations
@@ -122,7 +122,7 @@ class Relaxation(NamedTuple):
     boxes: int
     sinks: int
     ways: set[int]
-    charged: set[int]
+    charges: Counter[int]  # By the push.
     waste: float
 
 
@@ -238,9 +238,8 @@ class Side:
                 return box
         return 0
 
-    def clears(self, task: Relaxation, players: int, prices: dict[int, int]) -> bool:
+    def clears(self, task: Relaxation, players: int) -> bool:
         """The relaxed search."""
-        price = {push: prices.get(push, 0) for push in task.charged}
         heap = [(0, task.boxes, player) for player in each(players)]
         had: dict[int, int] = defaultdict(int)
         while heap and heap[0][0] < task.waste:
@@ -254,26 +253,27 @@ class Side:
             if not (gone := self.escapee(boxes, region, task.sinks, task.ways)):
                 steps = self.urgent(boxes, region, whole=False)
                 steps = [step for step in steps if not self.drops(step, step.made(boxes))]
-                free = (s for s in steps if task.sinks >> s.to & 1 and not price.get(s.push))
+                free = (s for s in steps if task.sinks >> s.to & 1 and not task.charges[s.push])
                 gone = next((1 << step.box for step in free), 0)
             if gone:
                 heappush(heap, (cost, boxes ^ gone, player))
                 continue
             for step in steps:
-                heappush(heap, (cost + price.get(step.push, 0), step.made(boxes), step.after))
+                heappush(heap, (cost + task.charges[step.push], step.made(boxes), step.after))
         return False
 
 
-def typed(value: Any, kind: type, what: str) -> Any:
+def typed(value: Any, kind: type, what: str, signed: bool = False) -> Any:
     """Refuses every other type, even `bool` for `int`."""
     names = {int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
     require(type(value) is kind, f"{what} must be {names[kind]}")
     require(kind is not int or abs(value) < 2**64, f"{what} is too large")
+    require(kind is not int or signed or value >= 0, f"{what} must not be negative")
     return value
 
 
-def numbers(value: Any, what: str, length: int | None = None) -> list[int]:
-    found = [typed(number, int, f"each of {what}") for number in typed(value, list, what)]
+def numbers(value: Any, what: str, length: int | None = None, signed: bool = False) -> list[int]:
+    found = [typed(item, int, f"each of {what}", signed) for item in typed(value, list, what)]
     require(length in (None, len(found)), f"{what} must have {length} numbers")
     return found
 
@@ -300,13 +300,13 @@ class Checker:
         self.groups = typed(top.get("groups", 0), int, "groups")
         self.corrals = [self.corral(item) for item in objects(top, "corrals")]
         count = len(board.squares)
-        altitudes = numbers(top.get("altitudes", []), "altitudes") or [0] * count
+        altitudes = numbers(top.get("altitudes", []), "altitudes", signed=True) or [0] * count
         heights = typed(top.get("heights", []), list, "heights") or [[0] * 4] * count
         require(len(altitudes) == len(heights) == count, "each square needs altitude and heights")
         self.altitude = dict(zip(board.squares, altitudes, strict=True))
         self.height: dict[tuple[int, int], int] = {}  # By the box's square and the player's.
         for box, four in zip(board.squares, heights, strict=True):
-            for direction, height in enumerate(numbers(four, "a square's heights", 4)):
+            for direction, height in enumerate(numbers(four, "a square's heights", 4, signed=True)):
                 self.height[box, box + board.offsets[direction]] = height
         self.relaxations = [self.relaxation(item) for item in objects(top, "relaxations")]
         self.radius = None
@@ -321,14 +321,14 @@ class Checker:
 
     def square(self, value: Any) -> int:
         number: int = typed(value, int, "a square")
-        require(0 <= number < len(self.board.squares), "a square or push is not on the board")
+        require(number < len(self.board.squares), "a square or push is not on the board")
         return self.board.squares[number]
 
     def squares(self, item: dict[str, Any], key: str) -> int:
         return bits(map(self.square, numbers(item.get(key, []), key)))
 
-    def pushes(self, item: dict[str, Any], key: str) -> set[int]:
-        return {4 * self.square(push // 4) + push % 4 for push in numbers(item.get(key, []), key)}
+    def grid_push(self, push: int) -> int:
+        return 4 * self.square(push // 4) + push % 4
 
     def corral(self, item: dict[str, Any]) -> tuple[Side, int, int, int]:
         boxes, zone = self.squares(item, "boxes"), self.squares(item, "zone")
@@ -336,9 +336,13 @@ class Checker:
 
     def relaxation(self, item: dict[str, Any]) -> Relaxation:
         boxes, sinks = self.squares(item, "boxes"), self.squares(item, "sinks")
-        charged, ways = self.pushes(item, "charged"), self.pushes(item, "ways")
+        ways = set(map(self.grid_push, numbers(item.get("ways", []), "ways")))
+        charges: Counter[int] = Counter()
+        for pair in typed(item.get("charges", []), list, "charges"):
+            push, amount = numbers(pair, "a charge", 2)
+            charges[self.grid_push(push)] += amount
         waste = inf if item.get("waste", 0) is None else typed(item.get("waste"), int, "waste")
-        return Relaxation(self.side(item), boxes, sinks, ways, charged, waste)
+        return Relaxation(self.side(item), boxes, sinks, ways, charges, waste)
 
     def claim(self) -> str:
         subject = "no solution with a push" if self.require_push else "no solution"
@@ -384,47 +388,50 @@ class Checker:
                     side.add_pattern(boxes, squares & ~other.get(boxes, 0))
         for i, (side, player, boxes, zone) in enumerate(self.corrals):
             require(not boxes >> player & 1, f"corral {i} has the player on a box")
-            cleared = side.clears(
-                Relaxation(side, boxes, ~zone, set(), set(), inf), 1 << player, {}
-            )
-            require(not cleared, f"corral {i} can be cleared")
+            task = Relaxation(side, boxes, ~zone, set(), Counter(), inf)
+            require(not side.clears(task, 1 << player), f"corral {i} can be cleared")
             side.add_pattern(boxes, self.board.reach(player, boxes))
+
+    def total(self, boxes: int, player: int) -> int:
+        board = self.board
+        faces = ((b, board.around(1 << b) & board.reach(player, 1 << b)) for b in each(boxes))
+        return self.altitude[player] + sum(self.height[b, next(each(near))] for b, near in faces)
 
     def reduce_costs(self) -> tuple[dict[int, int], Cost]:
         """Sets the prices. Returns the cost of ending on each of the ends, and the slack."""
         board, altitude, height = self.board, self.altitude, self.height
-        ends = {pull.before for pull in self.backward.legal(board.goals, board.goals)}
-        top = max((altitude[end] for end in ends), default=0)
-        fall = altitude[board.start] - top
         for number, box in enumerate(board.squares):
             faces = board.around(1 << box) & board.floor
             gentle = all(altitude[box] - altitude[face] <= self.foot[0] for face in each(faces))
             require(gentle, f"the altitude falls too steeply from square {number}")
             for region in board.regions(faces, 1 << box):
-                one, *others = {height[box, face] for face in each(faces & region)}
-                require(not others, f"connected faces of square {number} differ in height")
-                if board.boxes >> box & 1 and region >> board.start & 1:
-                    fall += one
-            if board.goals >> box & 1:
-                fall -= max(height[box, face] for face in each(faces))
+                level = len({height[box, face] for face in each(faces & region)}) == 1
+                require(level, f"connected faces of square {number} differ in height")
         for s in self.forward.legal(board.floor, 0):
             gain = height[s.to, s.after] - height[s.box, s.before]
             self.price[s.push] = self.push[0] + altitude[s.after] - altitude[s.before] + gain
             require(self.price[s.push] >= 0, "a push has a negative reduced cost")
+        pulls = self.backward.legal(board.goals, board.goals)
+        ends = {pull.before: self.total(board.goals, pull.before) for pull in pulls}
+        top = max(ends.values(), default=0)
+        fall = self.total(board.boxes, board.start) - top
         first, second = self.bound or (inf, 0)
         colours = sum(sum(divmod(s, board.width)) for s in each(board.boxes ^ board.goals))
         if self.bound and self.objective == "pushes" and first % 2 == colours % 2 and second == 0:
             first -= 1
-        return {end: top - altitude[end] for end in ends}, (first - fall, second)
+        return {end: top - total for end, total in ends.items()}, (first - fall, second)
 
     def waste(self) -> float:
-        for i, a in enumerate(self.relaxations):
-            require(not a.boxes & ~a.side.origin, f"relaxation {i} has a box outside its origin")
-            cleared = a.side.clears(a, a.side.outsets, self.price)
-            require(not cleared, f"relaxation {i} wastes less than it says")
-            for j, b in enumerate(self.relaxations[:i]):
-                apart = not a.charged & b.charged or (a.side is b.side and not a.boxes & b.boxes)
-                require(apart, f"relaxations {j} and {i} count a push twice")
+        bills: dict[tuple[Side, int], Counter[int]] = defaultdict(Counter)  # By side and box.
+        for i, r in enumerate(self.relaxations):
+            require(not r.boxes & ~r.side.origin, f"relaxation {i} has a box outside its origin")
+            require(not r.side.clears(r, r.side.outsets), f"relaxation {i} wastes less than stated")
+            for box in each(r.boxes):
+                bills[r.side, box] += r.charges
+        sides = self.forward, self.backward
+        for push, price in self.price.items():
+            most = sum(max(bills[side, box][push] for box in each(side.origin)) for side in sides)
+            require(most <= price, "a push is charged more than it costs")
         return sum(relaxation.waste for relaxation in self.relaxations)
 
     def walk(self, side: Side, start: int, end: int, far: int) -> Cost:

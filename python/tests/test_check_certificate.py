@@ -18,6 +18,8 @@ CROWDED = "#######\n#    ##\n##$ ###\n# $   #\n#.*   #\n#+    #\n#######\n"
 # No solution, though each box alone has one.
 JAMMED = "########\n# #   ##\n#.$.   #\n# $.#  #\n## $   #\n##@   ##\n########\n"
 CORRIDOR = "######\n#@ $.#\n######\n"
+# The box has to be pushed out of the doorway and back through it.
+DOORWAY = "#########\n#   #   #\n#@. $   #\n#   #   #\n#########\n"
 # One push for each box. The squares are 0 to 4.
 TWO_SIDES = "#######\n#.$@$.#\n#######\n"
 
@@ -99,12 +101,30 @@ def test_every_kind_of_hint(certify, check, objective, settings, hints):
     assert check(CROWDED, certificate).startswith("rejected")
 
 
+@pytest.mark.parametrize("objective", ["moves", "pushes"])
+def test_heights_that_differ_by_face(certify, check, objective):
+    certificate = certify(DOORWAY, objective, ["easy_nodes=1"])
+    _, _, left, right = certificate["heights"][9]  # The doorway.
+    assert left != right
+    assert check(DOORWAY, certificate).startswith("accepted")
+    certificate["claim"]["bound"][0] += 1
+    assert check(DOORWAY, certificate).startswith("rejected")
+
+
+def test_only_the_face_that_the_player_ends_at_counts(check):
+    board, flat = "#######\n#@ $. #\n#######\n", [0] * 4
+    for far_face in -9, 9:
+        heights = [flat, flat, [1] * 4, [0, 0, 0, far_face], flat]
+        assert check(board, claim("moves", [1, 0], heights=heights)).startswith("accepted")
+        assert check(board, claim("moves", [3, 0], heights=heights)).startswith("rejected")
+
+
 def test_forged_relaxations(certify, check):
     certificate = certify(CROWDED, "pushes", RELAXATIONS)
     certificate["claim"]["bound"][0] += 2
     first = certificate["relaxations"][0]
     for forged, why in [
-        ([first, first], "count a push twice"),
+        ([first, first], "charged more than it costs"),
         ([{**first, "waste": first["waste"] + 2}], "wastes less"),
         ([{**first, "waste": None}], "wastes less"),
         ([{**first, "boxes": [0]}], "outside its origin"),
@@ -112,8 +132,8 @@ def test_forged_relaxations(certify, check):
         assert why in check(CROWDED, {**certificate, "relaxations": forged})
 
 
-def test_wastes_add_up_only_if_no_push_counts_twice(check):
-    left = {"side": "forward", "boxes": [1], "charged": [6, 15], "waste": 1}
+def test_wastes_add_up_only_if_no_box_pays_twice(check):
+    left = {"side": "forward", "boxes": [1], "charges": [[6, 1], [15, 1]], "waste": 1}
     for other, verdict in [
         ({"boxes": [3]}, "accepted"),
         ({"boxes": [1]}, "rejected"),
@@ -121,6 +141,19 @@ def test_wastes_add_up_only_if_no_push_counts_twice(check):
     ]:
         certificate = claim("moves", [2, 0], relaxations=[left, {**left, **other}])
         assert check(TWO_SIDES, certificate).startswith(verdict)
+
+
+def test_a_push_that_is_charged_more_than_it_costs(check):
+    def verdict(charges, waste, **hints):
+        relaxation = {"side": "forward", "boxes": [2], "charges": charges, "waste": waste}
+        return check(CORRIDOR, claim("moves", [waste, 0], relaxations=[relaxation], **hints))
+
+    assert verdict([[11, 1]], 1).startswith("accepted")
+    for charges in [[11, 3]], [[11, 1]] * 3:
+        assert "charged more than it costs" in verdict(charges, 3)
+    # It is the reduced cost that counts: 0 downhill, and 2 uphill.
+    assert "charged more than it costs" in verdict([[11, 1]], 1, altitudes=[0, 0, -1, -1])
+    assert "no search" in verdict([[11, 2]], 2, altitudes=[0, 0, 1, 1])
 
 
 def test_a_false_corral(check):
@@ -147,7 +180,7 @@ def test_a_board_that_starts_solved(check):
     board, search = "#######\n#     #\n# @*  #\n#     #\n#######\n", {"side": "forward"}
     assert check(board, claim("pushes", [0, 0])).startswith("accepted")
     assert check(board, claim("pushes", [2, 0])).startswith("rejected")
-    for radius in [-5, 0], [0, 0], [1, -1], [99, 0]:
+    for radius in [0, 0], [0, 5], [1, 0], [99, 0]:
         search["radius"] = radius
         assert "with a push" in check(board, claim("pushes", [2, 0], True, search=search))
         assert check(board, claim("pushes", [3, 0], True, search=search)).startswith("rejected")
@@ -168,12 +201,18 @@ def test_a_board_that_starts_solved(check):
         {"altitudes": [10**400] * 4},
         {"heights": [0] * 4},
         {"groups": "1"},
+        {"groups": -1},
+        {"claim": {"objective": "moves", "bound": [2, -1]}},
         {"areas": [{"side": "forward", "squares": [-1]}]},
         {"areas": [{"side": "sideways", "squares": [0]}]},
         {"corrals": [None]},
-        {"relaxations": [{"side": "forward", "charged": [16], "waste": 0}]},
+        {"relaxations": [{"side": "forward", "ways": [16], "waste": 0}]},
+        {"relaxations": [{"side": "forward", "charges": [[16, 1]], "waste": 0}]},
+        {"relaxations": [{"side": "forward", "charges": [[11, -1]], "waste": 0}]},
+        {"relaxations": [{"side": "forward", "charges": [11], "waste": 0}]},
         {"relaxations": [{"side": "forward", "boxes": [2]}]},
         {"search": {"side": "forward", "radius": None}},
+        {"search": {"side": "forward", "radius": [-1, 0]}},
     ],
 )
 def test_a_flaw_of_form_is_rejected(check, flaw):
