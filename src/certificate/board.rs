@@ -123,6 +123,10 @@ impl Board {
         self.steps[side as usize][from].iter().copied()
     }
 
+    pub fn allows(&self, push: usize) -> bool {
+        self.steps(Forward, push / 4).any(|it| it.push == push)
+    }
+
     /// The steps that a player who can walk to `reach` can make.
     pub fn legal(&self, side: Side, boxes: &Set, reach: &Set) -> Vec<Step> {
         let steps = boxes.iter().flat_map(|it| self.steps(side, it));

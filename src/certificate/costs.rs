@@ -61,7 +61,7 @@ impl Costs {
         let altitudes =
             Vec::from_iter(by_square(&certificate.altitudes, size)?.into_iter().map(i64::from));
         let heights = by_square(&certificate.heights, size)?;
-        let (mut pushes, mut fall) = (vec![Cost::ZERO; 4 * size], altitudes[board.player]);
+        let mut pushes = vec![Cost::ZERO; 4 * size];
         for square in 0..size {
             meter.tick(0)?;
             let (alone, height) =
@@ -84,21 +84,31 @@ impl Costs {
                 pushes[step.push] =
                     push + Cost(rise + altitudes[step.end] - altitudes[step.stand], 0);
             }
-            if board.origin(Forward).has(square) {
-                let is_manned = |it: &&(usize, i64)| board.connects(&alone, it.0, board.player);
-                fall += faces.iter().find(is_manned).map_or(0, |it| it.1);
-            }
-            if board.origin(Backward).has(square) {
-                fall -= faces.iter().map(|it| it.1).max().unwrap_or(0);
-            }
         }
         if pushes.iter().any(|it| it.0 < 0) {
             return Err(Fault::NegativeCost);
         }
 
+        // The altitude of the player and the heights of the boxes, in all.
+        let mut total = |side: Side, player: usize| {
+            board.origin(side).iter().try_fold(altitudes[player], |sum, square| {
+                let (alone, own) = (Set::of(size, [square]), heights[square]);
+                let is_manned = |&face: &usize| {
+                    board.next[square][face]
+                        .is_some_and(|it| own == [own[0]; 4] || board.connects(&alone, it, player))
+                };
+                meter
+                    .tick(0)
+                    .map(|()| sum + (0..4).find(is_manned).map_or(0, |face| i64::from(own[face])))
+            })
+        };
         let pulls = board.legal(Backward, board.origin(Backward), &board.outsets(Backward));
-        let top = pulls.iter().map(|it| altitudes[it.stand]).max().unwrap_or(0);
-        let ends = pulls.iter().map(|it| (it.stand, Cost(top - altitudes[it.stand], 0))).collect();
+        let totals =
+            pulls.iter().map(|it| total(Backward, it.stand)).collect::<Result<Vec<_>, _>>()?;
+        let top = totals.iter().copied().max().unwrap_or(0);
+        let ends =
+            pulls.iter().zip(totals).map(|(it, total)| (it.stand, Cost(top - total, 0))).collect();
+        let fall = total(Forward, board.player)? - top;
         // Each push changes the colour of one box.
         let colours = Side::BOTH
             .into_iter()
@@ -108,7 +118,7 @@ impl Costs {
         let slack = claim.bound.map_or(Cost::INFINITE, |[first, second]| {
             let is_spared =
                 claim.objective == Objective::Pushes && first % 2 == parity && second == 0;
-            Cost(i64::from(first) - i64::from(is_spared) - (fall - top), second.into())
+            Cost(i64::from(first) - i64::from(is_spared) - fall, second.into())
         });
         Ok(Self { walk, altitudes, pushes, ends, slack })
     }

@@ -87,14 +87,15 @@ pub struct Corral {
     pub zone: Vec<usize>,
 }
 
-/// The `boxes` of one end waste at least so much on the `charged` pushes; without a number, they have no
+/// The `boxes` of one end waste at least so much under the `charges`; without a number, they have no
 /// solution. In the search that shows it, a box vanishes once it can get to one of the `sinks` by `ways`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Relaxation {
     pub side: Side,
     pub boxes: Vec<usize>,
     pub waste: Option<u32>,
-    pub charged: Vec<usize>,
+    /// Pushes, each with what it costs in this search. All others are free.
+    pub charges: Vec<(usize, u32)>,
     pub sinks: Vec<usize>,
     pub ways: Vec<usize>,
 }

@@ -42,8 +42,8 @@ pub enum Fault {
     Faces,
     #[error("relaxation {0} clears the board with less waste than it claims")]
     Relaxation(usize),
-    #[error("relaxations {0} and {1} may charge the same push")]
-    ChargedTwice(usize, usize),
+    #[error("its relaxations charge push {0} more than that wastes")]
+    Overcharged(usize),
     #[error("it proves less than it claims")]
     FallsShort,
     #[error("a solution beats its claim")]

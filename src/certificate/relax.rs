@@ -130,33 +130,36 @@ pub fn total_waste(
     meter: &mut Meter,
 ) -> Result<Cost, Fault> {
     let (board, size) = (dead.board, dead.board.size());
-    let (mut total, mut earlier) = (Cost::ZERO, Vec::<(Side, Set, Set)>::new());
+    // By push and side, for each box of the side's origin: what the relaxations with that box charge in all.
+    let (mut total, mut bills) =
+        (Cost::ZERO, HashMap::<usize, [HashMap<usize, i64>; 2]>::default());
     for (number, it) in (1..).zip(relaxations) {
-        let (side, boxes, charged) =
-            (it.side, Set::listed(size, &it.boxes)?, Set::listed(4 * size, &it.charged)?);
-        if !boxes.is_within(board.origin(side)) {
+        let (side, boxes, mut charges) =
+            (it.side, Set::listed(size, &it.boxes)?, vec![0; 4 * size]);
+        if !boxes.is_within(board.origin(side)) || it.charges.iter().any(|it| it.0 >= 4 * size) {
             return Err(Fault::Damaged(format!(
-                "relaxation {number} has a box that its side lacks"
+                "relaxation {number} has a box or a push that is none"
             )));
         }
-        let may_overlap = |other: &(Side, Set, Set)| {
-            (other.0 != side || other.1.common(&boxes) > 0) && other.2.common(&charged) > 0
-        };
-        if let Some(other) = earlier.iter().position(may_overlap) {
-            return Err(Fault::ChargedTwice(other + 1, number));
+        for &(push, charge) in it.charges.iter().filter(|it| board.allows(it.0)) {
+            meter.tick(32 * it.boxes.len())?;
+            charges[push] += i64::from(charge);
+            let bill = bills.entry(push).or_default();
+            boxes.iter().for_each(|square| {
+                *bill[side as usize].entry(square).or_default() += i64::from(charge)
+            });
+            // The box that makes a push has one start and one goal.
+            if bill.iter().filter_map(|it| it.values().max()).sum::<i64>() > costs.pushes[push].0 {
+                return Err(Fault::Overcharged(push));
+            }
         }
         let (sinks, ways) = (Set::listed(size, &it.sinks)?, Set::listed(4 * size, &it.ways)?);
         let easier = Easier { side, boxes, players: board.outsets(side), sinks, ways };
-        let cost_of = |step: Step| {
-            Cost(if charged.has(step.push) { costs.pushes[step.push].0 } else { 0 }, 0)
-        };
         let waste = it.waste.map_or(Cost::INFINITE, |it| Cost(it.into(), 0));
-        if easier.can_clear(dead, cost_of, waste, meter)? {
+        if easier.can_clear(dead, |step| Cost(charges[step.push], 0), waste, meter)? {
             return Err(Fault::Relaxation(number));
         }
-        meter.tick(2 * charged.bytes())?;
         total = (total + waste).min(Cost::INFINITE);
-        earlier.push((side, easier.boxes, charged));
     }
     Ok(total)
 }

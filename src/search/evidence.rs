@@ -81,6 +81,7 @@ impl Evidence {
             // Any costs will do, and those of the pushes alone make the smallest search.
             (certificate.altitudes, certificate.heights) = Default::default();
             certificate.relaxations.retain(|it| it.waste.is_none());
+            certificate.relaxations.iter_mut().for_each(|it| it.charges.clear());
         }
         Some(certificate)
     }

@@ -160,8 +160,8 @@ impl<const W: usize> Mending<W> {
 
     #[inline]
     fn reduced_cost(&self, facts: &Facts<W>, push: Push) -> u64 {
-        let to = facts.board.floor.target(push);
-        let waste = facts.potential.as_ref().map_or(1, |it| it.waste(Forward, push.from(), to));
+        let waste =
+            facts.potential.as_ref().map_or(1, |it| it.waste(&facts.board.floor, Forward, push));
         self.patch.costs.push * u64::from(waste)
     }
 

@@ -86,10 +86,7 @@ impl<const W: usize> Patches<W> {
         let (floor, params, random) = (&facts.board.floor, &facts.params, &mut self.random);
         let wastes = |at: usize| {
             let push = line.strides[at].push;
-            facts
-                .potential
-                .as_ref()
-                .is_none_or(|it| it.waste(Forward, push.from(), floor.target(push)) > 0)
+            facts.potential.as_ref().is_none_or(|it| it.waste(floor, Forward, push) > 0)
         };
         let drawn = [(); DRAWS].map(|()| random.usize(..line.strides.len()));
         let at = drawn.into_iter().find(|&at| wastes(at)).unwrap_or(drawn[0]);

@@ -46,6 +46,8 @@ parameters! {
         potential: bool = true;
         /// Where moves count first, let the potential count walking too; needs potential
         slope: bool = true;
+        /// On a hard level, let heights depend on the face of a box that the player is at; needs potential
+        faces: bool = true;
         /// Tries without a gain after which the slope optimizer ends, for each square of the floor
         slope_patience: u64 = 20, 1..=MANY;
         /// The search starts again on a new slope if that gains one part in so many of its own way
@@ -58,6 +60,8 @@ parameters! {
         relaxed_sum: bool = true;
         /// When a relaxed search has cleared the board, start again without the sinks that it has used
         relaxed_sinks: bool = true;
+        /// Fit prices to a search from the goals, which shows what it takes to park boxes; starts with the groups
+        parking: bool = true;
         /// Add up what groups of boxes waste, where the relaxed search of all takes long
         groups: bool = true;
         /// Nodes of the relaxed searches after which the groups start

@@ -10,7 +10,7 @@ use crate::{
     Cell,
     certificate::{self, Area, Certificate, Corral, Relaxation},
     search::{
-        board::{Bitboard, Board, Forward, Layout, Pushes, Side, Square, pushes_in},
+        board::{Bitboard, Board, Direction, Forward, Layout, Push, Side, Square, pushes_in},
         engine::Argument,
     },
 };
@@ -37,10 +37,12 @@ impl Numbering {
         set.into_iter().map(|it| self.number(it)).collect()
     }
 
-    fn pushes<const W: usize>(&self, pushes: Pushes<W>) -> Vec<usize> {
-        pushes_in(pushes)
-            .map(|it| 4 * self.number(it.from()) + self.layout.to_level(it.direction()) as usize)
-            .collect()
+    fn push(&self, push: Push) -> usize {
+        4 * self.number(push.from()) + self.layout.to_level(push.direction()) as usize
+    }
+
+    fn faces(&self) -> [Direction; 4] {
+        crate::Direction::ALL.map(|it| self.layout.to_layout(it))
     }
 
     fn table<T>(&self, entry: impl Fn(Square) -> T) -> Vec<T> {
@@ -86,8 +88,11 @@ impl<const W: usize> Facts<W> {
         let (potential, unit) =
             slope.map_or((self.potential.as_ref(), 1), |it| (Some(&it.potential), 2));
         let altitudes = slope.map(|slope| numbering.table(|it| slope.altitude(it).into()));
-        let heights = potential
-            .map(|potential| numbering.table(|it| [unit * i32::from(potential.height(it)); 4]));
+        let heights = potential.map(|potential| {
+            numbering.table(|it| {
+                numbering.faces().map(|face| unit * i32::from(potential.height(it, face)))
+            })
+        });
         Argument {
             altitudes: altitudes.unwrap_or_default(),
             heights: heights.unwrap_or_default(),
@@ -95,30 +100,30 @@ impl<const W: usize> Facts<W> {
         }
     }
 
-    /// The bound of the matching, and what `claims` add to it.
+    /// The sum of the heights of some wastes, and what the claims under each add to that.
     #[cold]
-    pub fn relaxed_argument(&self, waste: &Waste<W>, claims: &[Claim<W>]) -> Argument {
+    pub fn relaxed_argument(&self, parts: &[(&Waste<W>, &[Claim<W>])]) -> Argument {
         let (numbering, board) = (Numbering::of(&self.board), &self.board);
-        let faces = crate::Direction::ALL.map(|it| board.layout.to_layout(it));
-        let heights =
-            numbering.table(|square| faces.map(|face| waste.height(BoxFace::new(square, face))));
-        let relaxation = |it: &Claim<W>| Relaxation {
-            side: it.side.into(),
-            boxes: numbering.set(it.boxes),
-            waste: Some(it.waste).filter(|&it| it < u32::MAX),
-            charged: numbering.pushes(it.pushes),
-            sinks: numbering.set(it.sinks),
-            ways: numbering.pushes(if it.side == Forward {
-                it.free
-            } else {
-                board.floor.reversed(it.free)
-            }),
-        };
-        Argument {
-            heights,
-            relaxations: claims.iter().map(relaxation).collect(),
-            ..Argument::default()
+        let height = |box_face| parts.iter().map(|it| it.0.height(box_face)).sum();
+        let heights = numbering
+            .table(|square| numbering.faces().map(|face| height(BoxFace::new(square, face))));
+        let mut relaxations = Vec::new();
+        for &(waste, claims) in parts {
+            relaxations.extend(claims.iter().map(|it| {
+                let ways = if it.side == Forward { it.free } else { board.floor.reversed(it.free) };
+                Relaxation {
+                    side: it.side.into(),
+                    boxes: numbering.set(it.boxes),
+                    waste: Some(it.waste).filter(|&it| it < u32::MAX),
+                    charges: pushes_in(it.pushes)
+                        .map(|it| (numbering.push(it), waste.of(it)))
+                        .collect(),
+                    sinks: numbering.set(it.sinks),
+                    ways: pushes_in(ways).map(|it| numbering.push(it)).collect(),
+                }
+            }));
         }
+        Argument { heights, relaxations, ..Argument::default() }
     }
 
     /// A certificate with just the deadlocks. The checker knows no symmetry, so it gets every image of a corral.

@@ -33,6 +33,7 @@ pub struct Facts<const W: usize> {
     pub clock: Clock,
     /// Whether a limit on time or nodes will end the search.
     pub has_limit: bool,
+    pub has_node_limit: bool,
     pub pruning: Pruning<W>,
     /// `None` unless a certificate is wanted.
     pub lemmas: Option<Lemmas<W>>,
@@ -43,6 +44,8 @@ pub struct Facts<const W: usize> {
     /// Whether the level has outlasted `easy_nodes`. Only then does it have symmetries and a waste.
     pub is_hard: bool,
     pub symmetries: Vec<Symmetry>,
+    /// Whether the heights of the potential and the slope depend on the face of a box that the player is at.
+    pub has_faces: bool,
     /// What each push wastes, for A* and the relaxed search, where they apply.
     pub waste: Option<Waste<W>>,
     /// No solution costs less.
@@ -95,9 +98,11 @@ impl<const W: usize> Facts<W> {
             memory: memory.clone(),
             clock: clock.clone(),
             has_limit: options.has_limit(),
+            has_node_limit: options.node_limit.is_some(),
             potential,
             is_hard: false,
             symmetries: Vec::new(),
+            has_faces: false,
             waste: None,
             upper: u64::MAX,
             best: Vec::new(),
@@ -192,11 +197,27 @@ impl<const W: usize> Knowledge for Facts<W> {
         if let Some(potential) = self.potential.as_mut().filter(|_| !self.symmetries.is_empty()) {
             potential.make_symmetric(board, &self.symmetries);
         }
+        if let Some(plain) =
+            self.potential.as_ref().filter(|_| params.faces && self.objective != Objective::Any)
+            && let Some(potential) =
+                Potential::by_faces(board, Default::default(), &self.symmetries, &self.memory)?
+            // They slow the slope optimizer down, so there they have to raise the bound.
+            && potential.fall >= plain.fall + u64::from(self.costs.by_moves())
+        {
+            (self.potential, self.has_faces) = (Some(potential), true);
+            if let Some(slope) = &self.slope {
+                self.slope =
+                    slope.priced(board, &self.symmetries, Some(&self.memory), &self.clock)?;
+            }
+        }
         self.pruning.harden(board, params);
         let [boxes, goals] = board.origin;
         let by_pushes = matches!(self.objective, Objective::Pushes | Objective::PushesMoves);
         if params.astar + params.relaxed > 0 && by_pushes && boxes != goals {
-            self.waste = Waste::new(board, Distances::new(board, &self.memory, &self.clock)?);
+            self.waste = Waste::new(
+                board,
+                Distances::new(board, Forward, &|_| 1, &self.memory, &self.clock)?,
+            );
             return Ok(self.waste.is_some());
         }
         Ok(true)

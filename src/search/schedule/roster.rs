@@ -53,7 +53,7 @@ impl<const W: usize> Roster for Facts<W> {
                 Box::new(SubsetLearner::new(1, &self.memory)?)
             }
             (Kind::Corrals, ..) => Box::new(CorralLearner::default()),
-            (Kind::SlopeOptimizer, _, Some(slope)) => Box::new(SlopeOptimizer::new(*slope)),
+            (Kind::SlopeOptimizer, _, Some(slope)) => Box::new(SlopeOptimizer::new(self, slope)?),
             (Kind::Relaxed, Some(waste), _) => Box::new(Relaxed::new(self, waste)?),
             (Kind::Astar, Some(waste), _) => Box::new(Astar::new(self, waste)?),
             (Kind::FewestPushes, ..) if !self.costs.by_regions() => {
@@ -77,8 +77,8 @@ impl<const W: usize> Roster for Facts<W> {
     }
 
     fn outdates_easy_engines(&self) -> bool {
-        // Positions filed without regard to symmetry cannot be mixed with least images.
-        Small::suits(self) || !self.symmetries.is_empty()
+        // Positions filed without regard to symmetry cannot be mixed with least images, nor two potentials.
+        Small::suits(self) || !self.symmetries.is_empty() || self.has_faces
     }
 }
 

@@ -51,7 +51,7 @@ fn small_level(random: &mut Rng, round: usize) -> Level {
 fn settings() -> [Params; 4] {
     let eager =
         Params { corral_sightings: 1, corrals: 1000, subset_boxes: 2, group_delay: 0, ..eager() };
-    let relaxing = Params { bidirectional: 1, relaxed: 2000, group_nodes: 300, ..eager };
+    let relaxing = Params { bidirectional: 1, astar: 1, relaxed: 2000, group_nodes: 300, ..eager };
     [Params::default(), eager, relaxing, Params { bitboards: false, ..Params::default() }]
 }
 
@@ -65,7 +65,7 @@ fn one_too_high(mut certificate: Certificate) -> Option<Certificate> {
 
 #[test]
 fn every_proof_is_accepted_and_none_that_is_one_too_high() {
-    let (mut random, mut seen) = (Rng::with_seed(51), [0; 5]);
+    let (mut random, mut seen) = (Rng::with_seed(51), [0; 4]);
     for round in 0..rounds(320) {
         let (level, objective) = (small_level(&mut random, round), COUNTING[random.usize(..4)]);
         let (params, require_push) = (settings()[round / 4 % 4], random.bool());
@@ -75,9 +75,8 @@ fn every_proof_is_accepted_and_none_that_is_one_too_high() {
         assert_eq!(check(&level, &certificate), Ok(()), "{certificate:?} on\n{level}");
         assert_eq!(certificate.claim.bound.is_none(), matches!(verdict, Verdict::Unsolvable(_)));
 
-        let Certificate { areas, groups, corrals, relaxations, claim, .. } = &certificate;
-        let has =
-            [areas.len(), *groups, corrals.len(), relaxations.len(), claim.bound.is_none().into()];
+        let Certificate { areas, groups, corrals, claim, .. } = &certificate;
+        let has = [areas.len(), *groups, corrals.len(), claim.bound.is_none().into()];
         seen.iter_mut().zip(has).for_each(|(seen, has)| *seen += has.min(1));
         if let Some(mut forged) = one_too_high(certificate) {
             assert_eq!(check(&level, &forged), Err(Fault::Beaten), "{forged:?} on\n{level}");
@@ -86,6 +85,32 @@ fn every_proof_is_accepted_and_none_that_is_one_too_high() {
         }
     }
     assert!(seen.iter().all(|&count| count >= 3), "{seen:?}");
+}
+
+#[test]
+fn the_bounds_of_relaxed_searches_and_their_sums_are_accepted() {
+    let (mut random, mut counts) = (Rng::with_seed(56), [0; 3]);
+    for round in 0..rounds(150) {
+        let level = level_with_goal_room(&mut random, 4 + round % 3);
+        let params = Params {
+            bidirectional: 0,
+            astar: 0,
+            fess: 1,
+            repair: 1,
+            optimizer: 1,
+            ..settings()[2]
+        };
+        let options = Options {
+            objective: Objective::Pushes,
+            params,
+            node_limit: Some(20_000),
+            ..Options::default()
+        };
+        let certificate = certify(&level, options).1.unwrap();
+        assert_eq!(check(&level, &certificate), Ok(()), "{certificate:?} on\n{level}");
+        counts[certificate.relaxations.len().min(2)] += 1;
+    }
+    assert!(counts.iter().all(|&count| count >= 3), "{counts:?}");
 }
 
 #[test]
@@ -132,7 +157,8 @@ fn tamper(it: &mut Certificate, size: usize, random: &mut Rng) {
         _ => {
             if let Some(last) = it.relaxations.last_mut() {
                 last.waste = last.waste.map(|waste| waste + 2);
-                (last.charged, last.sinks) = (some(random, 4 * size, 1), some(random, size, 20));
+                last.charges.extend(some(random, 4 * size, 40).into_iter().map(|push| (push, 2)));
+                last.sinks = some(random, size, 20);
             }
         }
     }
@@ -193,7 +219,7 @@ fn forgeries_are_named() {
     assert_eq!(forged(&|it| (it.relaxations, it.search) = (Vec::new(), None)), Fault::FallsShort);
     assert_eq!(
         forged(&|it| it.relaxations.push(it.relaxations[0].clone())),
-        Fault::ChargedTwice(1, 2)
+        Fault::Overcharged(certificate.relaxations[0].charges[0].0)
     );
     assert_eq!(forged(&|it| it.relaxations[0].waste = Some(3)), Fault::Relaxation(1));
     assert_eq!(forged(&|it| it.relaxations[0].waste = None), Fault::Relaxation(1));
@@ -226,22 +252,28 @@ fn forgeries_are_named() {
     );
 }
 
+/// A pair of boxes that may not leave its squares is dead only if all its pushes lead to pairs that are known to be.
 #[test]
 fn a_corral_that_rests_on_another_falls_without_it() {
     let (mut random, mut fallen) = (Rng::with_seed(54), 0);
-    for _ in 0..rounds(6) {
-        let (level, params) =
-            (level_with_solution(&mut random, 8, 10).0, Params { subsets: 0, ..settings()[1] });
-        let options = Options {
-            objective: Objective::Pushes,
-            params,
-            node_limit: Some(200_000),
-            ..Options::default()
+    for _ in 0..rounds(8) {
+        let level = level_with_solution(&mut random, 6, 3).0;
+        let size = level.tiles().iter().filter(|it| it.is_inside()).count();
+        let pairs = (0..size).flat_map(|one| (0..one).map(move |other| vec![other, one]));
+        let pair = |boxes: Vec<usize>| Corral {
+            side: Side::Forward,
+            player: random.usize(..size),
+            zone: boxes.clone(),
+            boxes,
         };
-        let Some(mut certificate) = certify(&level, options).1 else { continue };
-        (certificate.claim.bound, certificate.relaxations) = (Some([0, 0]), Vec::new());
-        assert_eq!(check(&level, &certificate), Ok(()));
-        certificate.corrals.drain(..certificate.corrals.len() / 2);
+        let narrow = Vec::from_iter(pairs.map(pair));
+        let wide = narrow.iter().map(|it| Corral { zone: (0..size).collect(), ..it.clone() });
+        let corrals = wide.chain(narrow.clone()).collect();
+        let mut certificate =
+            Certificate { corrals, ..certify(&level, Options::default()).1.unwrap() };
+        certificate::trim(&level, &mut certificate, &mut Meter::new(&mut |_| true)).unwrap();
+        assert_eq!(check(&level, &certificate), Ok(()), "{level}");
+        certificate.corrals.retain(|it| it.zone.len() == 2);
         fallen += usize::from(matches!(check(&level, &certificate), Err(Fault::Corral(_))));
     }
     assert!(fallen > 0);

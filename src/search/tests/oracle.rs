@@ -18,7 +18,7 @@ use crate::{
 const SMALL: &[(usize, usize)] = &[(6, 5), (5, 6), (7, 4), (5, 5)];
 
 /// The switches of the rules, and of all else that a proof may rest on.
-const TECHNIQUES: [&str; 18] = [
+const TECHNIQUES: [&str; 20] = [
     "dead_squares",
     "fixed_boxes",
     "freeze",
@@ -31,12 +31,14 @@ const TECHNIQUES: [&str; 18] = [
     "pi_corrals",
     "symmetry",
     "potential",
+    "faces",
     "slope",
     "slope_optimizer",
     "small",
     "parity",
     "astar",
     "relaxed",
+    "parking",
 ];
 
 fn switched(mut params: Params, names: &[&str], value: &str) -> Params {

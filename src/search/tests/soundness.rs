@@ -38,7 +38,7 @@ fn check<const W: usize>(level: &Level, solution: &Solution, options: &Options) 
     let Facts { board, pruning, potential, memory, clock, .. } = &facts;
     let (floor, pushes, potential) =
         (&board.floor, board.pushes(solution.directions()), potential.as_ref().unwrap());
-    let distances = Arc::new(Distances::new(board, memory, clock).unwrap());
+    let distances = Arc::new(Distances::new(board, Forward, &|_| 1, memory, clock).unwrap());
     let (mut matching, mut boxes, mut waste) =
         (Matching::new(board, &distances), board.origin[Forward], 0);
     matching.pushes_left(boxes, board.player, &mut 0).unwrap();
@@ -62,10 +62,11 @@ fn check<const W: usize>(level: &Level, solution: &Solution, options: &Options) 
             bound.is_some_and(|bound| estimate <= bound && bound <= most),
             "push {made} on\n{level}"
         );
-        waste += u64::from(potential.waste(Forward, push.from(), floor.target(push)));
+        waste += u64::from(potential.waste(floor, Forward, push));
         boxes = after;
     }
-    assert_eq!(potential.fall + waste, pushes.len() as u64, "{level}");
+    let ending = pushes.last().map_or(0, |it| potential.ending(it.from()) as u64);
+    assert_eq!(potential.fall + waste + ending, pushes.len() as u64, "{level}");
     *findings.stats.unwrap()
 }
 
@@ -76,14 +77,23 @@ fn no_slope_exceeds_what_remains_of_a_solution() {
     for _ in 0..rounds(60) {
         let (side, boxes) = (random.usize(6..=11), random.usize(2..=8));
         let (level, solution) = level_with_solution(&mut random, side, boxes);
-        let Facts { board, slope, clock, .. } = &facts::<2>(&level, &Options::default());
+        let Facts { board, slope, memory, clock, .. } = &facts::<2>(&level, &Options::default());
         let (floor, first, pushes) =
             (&board.floor, slope.unwrap(), board.pushes(solution.directions()));
         let mut slope = first;
         for _ in 0..30 {
             let square = random.choice(floor.squares.into_iter().collect::<Vec<_>>()).unwrap();
-            let other =
-                slope.reshaped(board, &[], square, random.i16(-4..=4), clock).unwrap().unwrap();
+            let other = slope
+                .reshaped(
+                    board,
+                    &[],
+                    square,
+                    random.i16(-4..=4),
+                    random.bool().then_some(memory),
+                    clock,
+                )
+                .unwrap()
+                .unwrap();
             let (mut boxes, mut player, mut reduced) = (board.origin[Forward], board.player, 0);
             for &push in &pushes {
                 floor.walk(
@@ -133,8 +143,17 @@ fn a_symmetric_level_has_a_symmetric_slope_or_none() {
         assert!(facts.harden().unwrap());
         let Facts { board, slope, symmetries, clock, .. } = &facts;
         kinds[usize::from(slope.is_some())] += 1;
-        let reshaped =
-            slope.and_then(|it| it.reshaped(board, symmetries, board.player, 2, clock).unwrap());
+        let reshaped = slope.and_then(|it| {
+            it.reshaped(
+                board,
+                symmetries,
+                board.player,
+                2,
+                random.bool().then_some(&facts.memory),
+                clock,
+            )
+            .unwrap()
+        });
         for (slope, image) in slope
             .iter()
             .chain(&reshaped)
@@ -285,4 +304,19 @@ fn the_best_first_searches_agree_with_the_bidirectional_one() {
         compared += usize::from(outcomes.iter().all(|outcome| optimum(outcome).is_some()));
     }
     assert!(compared > 25, "{compared}");
+}
+
+/// The box has to be pushed out of the doorway before the player can get behind it.
+#[test]
+fn heights_by_faces_see_the_way_round() {
+    let rows = ["#########", "#   #   #", "#   $@. #", "#   #   #", "#########"];
+    let level = Level::from_rows(&rows).unwrap();
+    let least = |objective, faces| {
+        let params = Params { faces, ..Params::default() };
+        let mut facts = facts::<1>(&level, &Options { objective, params, ..Options::default() });
+        assert!(facts.harden().unwrap());
+        facts.slope.map_or(facts.potential.unwrap().fall, |it| it.least as u64)
+    };
+    assert_eq!([false, true].map(|it| least(Objective::Pushes, it)), [2, 6]);
+    assert!(least(Objective::Moves, false) + 4 <= least(Objective::Moves, true));
 }

@@ -63,7 +63,7 @@ impl<const W: usize> Astar<W> {
         let mut packing = Packing::new(waste.tight[Backward]);
         Ok(Self {
             states: States::new(&facts.memory)?,
-            open: Open::new(waste.least, &facts.memory),
+            open: Open::new(waste.bound(0), &facts.memory),
             matching: Matching::new(&facts.board, &waste.distances),
             packing: packing.leaves_room(facts, Bitboard::EMPTY, &mut 0)?.then_some(packing),
             work: 0,

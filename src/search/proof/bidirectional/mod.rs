@@ -127,8 +127,8 @@ impl<const W: usize> Bidirectional<W> {
     fn start(&mut self, cx: &mut Context<W>) -> Result<(), Limit> {
         let (rules, shard, mut ends) = (&self.rules, &mut self.shards[0], cx.board().ends());
         while ends.any() {
-            let cost = rules.reduced.ending(ends.first());
-            let alike = ends.into_iter().filter(|&it| rules.reduced.ending(it) == cost);
+            let cost = rules.reduced.ending(cx.facts, ends.first());
+            let alike = ends.into_iter().filter(|&it| rules.reduced.ending(cx.facts, it) == cost);
             let alike: Bitboard<W> = alike.collect();
             shard.expand_from(cx, rules, Some(alike), &mut self.children)?;
             shard.file(cx.facts, rules, cost, &self.children)?;
@@ -246,7 +246,9 @@ impl<const W: usize> Engine<Facts<W>> for Bidirectional<W> {
         if !self.has_started {
             self.start(cx)?;
         } else if facts.is_hard {
+            // Shards cost a quarter on one thread. Only under a node limit must that make no difference.
             if self.shards.len() < facts.params.shards as usize
+                && (facts.has_node_limit || cx.meter.threads > 1)
                 && self.box_sets() >= facts.params.shard_sets
                 && self.breadth >= facts.params.shard_breadth
             {

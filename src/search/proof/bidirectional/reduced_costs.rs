@@ -46,7 +46,7 @@ impl<const W: usize> ReducedCosts<W> {
             for push in pushes_in(facts.board.allowed[side]) {
                 let waste = match (&slope, &facts.potential) {
                     (Some(slope), _) => slope.waste(floor, side, push),
-                    (_, Some(potential)) => potential.waste(side, push.from(), floor.target(push)),
+                    (_, Some(potential)) => potential.waste(floor, side, push),
                     _ => 1,
                 };
                 let (change, player) =
@@ -94,7 +94,11 @@ impl<const W: usize> ReducedCosts<W> {
     }
 
     /// The reduced cost of ending a solution with the player on `square`.
-    pub fn ending(&self, square: Square) -> u64 {
-        self.slope.as_ref().map_or(0, |slope| slope.ending(square) * self.costs.walk)
+    pub fn ending(&self, facts: &Facts<W>, square: Square) -> u64 {
+        match (&self.slope, &facts.potential) {
+            (Some(slope), _) => slope.ending(square) * self.costs.walk,
+            (_, Some(potential)) => potential.ending(square) as u64 * self.costs.push,
+            _ => 0,
+        }
     }
 }

@@ -123,7 +123,7 @@ impl<const W: usize> Shard<W> {
         let root = match (node == self.roots[side], side) {
             (false, _) => Bitboard::EMPTY,
             (true, Forward) => facts.starts(),
-            (true, Backward) => return (reduced.ending(square), 0),
+            (true, Backward) => return (reduced.ending(facts, square), 0),
         };
 
         let mut wanted = root | own().map(landing).collect();

@@ -14,7 +14,7 @@
 
 use super::hungarian::FAR;
 use crate::search::{
-    board::{Backward, Bitboard, Board, Direction, MOST_SQUARES, Push, Square},
+    board::{Bitboard, Board, Direction, Forward, MOST_SQUARES, Push, Side, Square},
     meter::Clock,
     outcome::Limit,
     store::{Buffer, Memory},
@@ -63,7 +63,14 @@ pub struct Distances<const W: usize> {
 }
 
 impl<const W: usize> Distances<W> {
-    pub fn new(board: &Board<W>, memory: &Memory, clock: &Clock) -> Result<Self, Limit> {
+    /// The distances to the targets of `side`, if each push `costs` so much.
+    pub fn new(
+        board: &Board<W>,
+        side: Side,
+        costs: &dyn Fn(Push) -> u32,
+        memory: &Memory,
+        clock: &Clock,
+    ) -> Result<Self, Limit> {
         let (floor, box_faces) = (&board.floor, 4 * board.layout.area());
         let mut zones: Buffer<Bitboard<W>> = Buffer::zeroed(memory, box_faces)?;
         for square in board.live {
@@ -75,28 +82,35 @@ impl<const W: usize> Distances<W> {
             }
         }
 
-        let goals = board.origin[Backward].len();
+        let goals = board.box_count();
         let mut pushes = Buffer::zeroed(memory, box_faces * goals)?;
         pushes.fill(FAR);
         let mut queue = Vec::new();
-        for (column, goal) in board.origin[Backward].into_iter().enumerate() {
+        for (column, goal) in board.targets(side).into_iter().enumerate() {
             clock.check()?;
             let entry = |box_face: BoxFace| box_face.index() * goals + column;
             queue.clear();
             queue.extend(Direction::ALL.map(|face| BoxFace::new(goal, face)));
+            // At the start, the player is at a known face.
+            queue.retain(|it| side == Forward || zones[it.index()].has(board.player));
             queue.iter().for_each(|&box_face| pushes[entry(box_face)] = 0);
             let mut head = 0;
             while let Some(&box_face) = queue.get(head) {
                 head += 1;
-                if !board.allowed[Backward][box_face.face()].has(box_face.square()) {
+                let direction =
+                    if side == Forward { box_face.face() } else { box_face.face().opposite() };
+                if !board.allowed[side.opposite()][direction].has(box_face.square()) {
                     continue;
                 }
-                let from = floor.ahead(box_face.square(), box_face.face(), 1);
+                let from = floor.ahead(box_face.square(), direction, 1);
                 let zone = zones[BoxFace::new(from, box_face.face()).index()];
+                let step = Push::new(box_face.square(), direction);
+                let cost = costs(if side == Forward { floor.reverse(step) } else { step });
+                let distance = pushes[entry(box_face)].saturating_add(cost as u16);
                 for face in Direction::ALL {
                     let earlier = BoxFace::new(from, face);
-                    if zones[earlier.index()] == zone && pushes[entry(earlier)] == FAR {
-                        pushes[entry(earlier)] = pushes[entry(box_face)] + 1;
+                    if zones[earlier.index()] == zone && pushes[entry(earlier)] > distance {
+                        pushes[entry(earlier)] = distance;
                         queue.push(earlier);
                     }
                 }

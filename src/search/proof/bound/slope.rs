@@ -15,6 +15,7 @@ use crate::search::{
     },
     meter::Clock,
     outcome::Limit,
+    store::Memory,
 };
 
 type Altitudes<const W: usize> = [[i16; 64]; W];
@@ -26,8 +27,8 @@ pub struct Slope<const W: usize> {
     pub free: [[Bitboard<W>; 4]; 2],
     /// The potential of the pushes uphill.
     pub potential: Potential<W>,
-    /// The altitude of the highest square on which a solution can end.
-    top: i16,
+    /// The altitude of the highest square on which a solution can end, less what the boxes waste by that.
+    top: i32,
     /// A lower bound on the moves.
     pub least: i64,
 }
@@ -50,7 +51,7 @@ impl<const W: usize> Slope<W> {
             unseen -= ring;
             (ring, altitude) = ((floor.around(ring) | ends) & unseen, altitude - 1);
         }
-        Self::with(board, altitudes, &[], clock)
+        Self::with(board, altitudes, &[], None, clock)
     }
 
     /// This slope for a search that keeps one image of each position. `None` if it is not symmetric.
@@ -68,9 +69,20 @@ impl<const W: usize> Slope<W> {
                 .all(|it| self.altitude(image.square(it)) == self.altitude(it))
         };
         match symmetries.iter().all(keeps) {
-            true => Self::with(board, self.altitudes, symmetries, clock),
+            true => self.priced(board, symmetries, None, clock),
             false => Ok(None),
         }
+    }
+
+    /// The same altitudes with a new potential, which is [by faces](Potential::by_faces) if there is memory for those.
+    pub fn priced(
+        &self,
+        board: &Board<W>,
+        symmetries: &[Symmetry],
+        faces: Option<&Memory>,
+        clock: &Clock,
+    ) -> Result<Option<Self>, Limit> {
+        Self::with(board, self.altitudes, symmetries, faces, clock)
     }
 
     /// This slope with a hill on `square` and on its images that is so many `pairs` of steps higher
@@ -81,6 +93,7 @@ impl<const W: usize> Slope<W> {
         symmetries: &[Symmetry],
         square: Square,
         pairs: i16,
+        faces: Option<&Memory>,
         clock: &Clock,
     ) -> Result<Option<Self>, Limit> {
         let centres =
@@ -91,10 +104,10 @@ impl<const W: usize> Slope<W> {
                 let old = self.altitude(square);
                 let new = if pairs > 0 { old.max(centre - steps) } else { old.min(centre + steps) };
                 // Only differences count, and they must not drift off.
-                altitudes.as_flattened_mut()[square] = new - self.top;
+                altitudes.as_flattened_mut()[square] = new - self.top as i16;
             }
         }
-        Self::with(board, altitudes, symmetries, clock)
+        Self::with(board, altitudes, symmetries, faces, clock)
     }
 
     /// The slope with these `altitudes`. Neighbours must differ by one, and images not at all.
@@ -102,6 +115,7 @@ impl<const W: usize> Slope<W> {
         board: &Board<W>,
         altitudes: Altitudes<W>,
         symmetries: &[Symmetry],
+        faces: Option<&Memory>,
         clock: &Clock,
     ) -> Result<Option<Self>, Limit> {
         let (floor, altitude) = (&board.floor, |square: Square| altitudes.as_flattened()[square]);
@@ -116,12 +130,17 @@ impl<const W: usize> Slope<W> {
         let uphill = by_direction(|it| floor.step(floor.squares, it) - downhill[it]);
 
         let free = by_direction(|it| board.allowed[Forward][it] & downhill[it]);
-        let Some(mut potential) = Potential::without(board, free, clock)? else { return Ok(None) };
-        if !symmetries.is_empty() {
+        let potential = match faces {
+            Some(memory) => Potential::by_faces(board, free, symmetries, memory)?,
+            None => Potential::without(board, free, clock)?,
+        };
+        let Some(mut potential) = potential else { return Ok(None) };
+        if faces.is_none() && !symmetries.is_empty() {
             potential.make_symmetric(board, symmetries);
         }
-        let top = board.ends().into_iter().map(altitude).max().unwrap_or(0);
-        let least = 2 * potential.fall as i64 + i64::from(altitude(board.player) - top);
+        let last = |end| i32::from(altitude(end)) - 2 * potential.ending(end);
+        let top = board.ends().into_iter().map(last).max().unwrap_or(0);
+        let least = 2 * potential.fall as i64 + i64::from(i32::from(altitude(board.player)) - top);
         Ok(Some(Self { altitudes, free: [downhill, uphill], potential, top, least }))
     }
 
@@ -141,12 +160,12 @@ impl<const W: usize> Slope<W> {
     #[inline]
     pub fn waste(&self, floor: &Floor<W>, side: Side, push: Push) -> u32 {
         let is_free = self.free[side][push.direction()].has(floor.after(side, push));
-        self.potential.waste(side, push.from(), floor.target(push)) - u32::from(is_free)
+        self.potential.waste(floor, side, push) - u32::from(is_free)
     }
 
     /// The moves that a solution wastes by ending on `square`.
     #[inline]
     pub fn ending(&self, square: Square) -> u64 {
-        (self.top - self.altitude(square)) as u64
+        (self.top - i32::from(self.altitude(square)) + 2 * self.potential.ending(square)) as u64
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     claim::Sum,
     groups::Groups,
+    parking::Parking,
     search::{RelaxedSearch, Step},
 };
 use crate::search::{
@@ -16,6 +17,7 @@ use crate::search::{
 pub enum Job<'a, const W: usize> {
     Search(&'a mut RelaxedSearch<W>),
     Groups(&'a mut Groups<W>),
+    Parking(&'a mut Parking<W>),
 }
 
 impl<const W: usize> Job<'_, W> {
@@ -25,6 +27,7 @@ impl<const W: usize> Job<'_, W> {
         while progress == Progress::Paused && cx.may_go_on() {
             progress = match self {
                 Self::Search(search) => search.step(cx, waste)?,
+                Self::Parking(parking) => parking.step(cx, waste)?,
                 Self::Groups(groups) => groups.step(cx, waste)?,
             };
         }

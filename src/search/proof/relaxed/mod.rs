@@ -6,18 +6,25 @@
 //!
 //! Each [`end`] shows that every solution wastes so much on the pushes that it has come across. Where
 //! the two have no push in common, their waste adds up. Otherwise a further search from each end runs
-//! with the other's pushes for free, and adds to what that one has shown.
+//! with the other's pushes for free, and adds to what that one has shown. So does the search for [`parking`].
 
 mod claim;
 mod end;
 mod groups;
+mod parking;
+mod prices;
 mod search;
 mod splice;
 #[cfg(test)]
 mod tests;
 
 pub use self::claim::Claim;
-use self::{claim::Sum, end::End, splice::Splice};
+use self::{
+    claim::Sum,
+    end::{End, Job},
+    parking::{Parking, Shown},
+    splice::Splice,
+};
 use crate::search::{
     board::Side,
     engine::{Argument, Engine, Progress},
@@ -27,6 +34,8 @@ use crate::search::{
 
 /// Once both ends are cleared, little more is to come, and it uses only one node in so many.
 const THRIFT: u64 = 4;
+/// The share of the search for parking, beside those of the [jobs](End::jobs) of each end.
+const PARKING_SHARE: u64 = 8;
 /// The nodes between two reviews of the jobs: one part in so many of all so far, but at least so many.
 const STEP_PARTS: u64 = 16;
 const SHORTEST_STEP: u64 = 2000;
@@ -37,6 +46,9 @@ pub struct Relaxed<const W: usize> {
     /// By side. The second may be switched off.
     ends: Vec<End<W>>,
     wasted: Sum<W>,
+    /// The search for parking, with how its last run has ended, and the most that any has shown.
+    parking: Option<(Parking<W>, Progress)>,
+    shown: Option<Shown<W>>,
     /// The nodes of all jobs so far.
     spent: u64,
     /// The splice of the latest plans. It goes before the jobs.
@@ -47,7 +59,31 @@ impl<const W: usize> Relaxed<W> {
     pub fn new(facts: &Facts<W>, waste: &Waste<W>) -> Result<Self, Limit> {
         let sides = Side::BOTH.into_iter().take(1 + usize::from(facts.params.relaxed_backward));
         let ends = sides.map(|side| End::new(facts, waste, side)).collect::<Result<_, _>>()?;
-        Ok(Self { ends, wasted: Sum::default(), spent: 0, splice: None })
+        Ok(Self {
+            ends,
+            wasted: Sum::default(),
+            parking: None,
+            shown: None,
+            spent: 0,
+            splice: None,
+        })
+    }
+
+    /// Takes note of what the search for parking has shown, and starts it anew when the start has a better claim.
+    fn review_parking(&mut self, facts: &Facts<W>, waste: &Waste<W>) -> Result<Progress, Limit> {
+        let given = &self.ends[0].claim;
+        if let Some((Parking { best, .. }, progress)) = &self.parking {
+            if self.shown.as_ref().is_none_or(|it| it.wasted() < best.wasted()) {
+                self.shown = Some(best.clone());
+            }
+            if *progress == Progress::Complete || best.given.waste() == given.waste() {
+                return Ok(*progress);
+            }
+        }
+        if facts.params.parking && facts.board.box_count() <= parking::MOST_BOXES {
+            self.parking = Some((Parking::new(facts, waste, given)?, Progress::Paused));
+        }
+        Ok(Progress::Paused)
     }
 
     /// Adds up what the two ends have shown, or has further searches do so.
@@ -79,7 +115,12 @@ impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
                 continue;
             }
             let with_groups = self.spent >= facts.params.group_delay;
-            let jobs: Vec<_> = self.ends.iter_mut().flat_map(|end| end.jobs(with_groups)).collect();
+            let mut jobs: Vec<_> =
+                self.ends.iter_mut().flat_map(|end| end.jobs(with_groups)).collect();
+            let parking = self.parking.iter_mut().filter(|it| it.1 == Progress::Paused);
+            jobs.extend(
+                parking.map(|(it, progress)| ((Job::Parking(it), progress), PARKING_SHARE)),
+            );
             let shares @ 1.. = jobs.iter().map(|&(_, share)| share).sum::<u64>() else {
                 return Ok(Progress::Retired);
             };
@@ -100,6 +141,9 @@ impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
                 }
                 has_new_plan |= progress == Progress::Retired;
             }
+            if with_groups && self.review_parking(facts, waste)? == Progress::Complete {
+                return Ok(Progress::Complete);
+            }
             if facts.params.relaxed_sum {
                 self.combine(facts, waste)?;
             }
@@ -115,16 +159,20 @@ impl<const W: usize> Engine<Facts<W>> for Relaxed<W> {
     }
 
     fn lower_bound(&self, facts: &Facts<W>) -> u64 {
-        u64::from(
-            facts.waste.as_ref().map_or(0, |waste| waste.least.saturating_add(self.wasted.waste())),
-        ) * facts.costs.push
+        u64::from(facts.waste.as_ref().map_or(0, |waste| {
+            waste.bound(self.wasted.waste().max(self.shown.as_ref().map_or(0, Shown::wasted)))
+        })) * facts.costs.push
     }
 
     fn argument(&self, facts: &Facts<W>) -> Option<Argument> {
-        Some(facts.relaxed_argument(facts.waste.as_ref()?, &self.wasted.0))
+        let waste = facts.waste.as_ref()?;
+        Some(match self.shown.as_ref().filter(|it| it.wasted() > self.wasted.waste()) {
+            Some(it) => facts.relaxed_argument(&[(waste, &it.given.0), (&it.heights, &[it.claim])]),
+            None => facts.relaxed_argument(&[(waste, &self.wasted.0)]),
+        })
     }
 
     fn threads(&self) -> usize {
-        3 * self.ends.len()
+        3 * self.ends.len() + 1
     }
 }

@@ -9,8 +9,8 @@ use std::iter::successors;
 use super::claim::Claim;
 use crate::search::{
     board::{
-        Bitboard, Board, Floor, Forward, MOST_SQUARES, MacroMoves, Position, Push, Pushes, Side,
-        Square, Successor, by_direction, pushes_in, union,
+        Bitboard, Board, Direction, Floor, Forward, MOST_SQUARES, MacroMoves, Position, Push,
+        Pushes, Side, Square, Successor, by_direction, pushes_in, union,
     },
     engine::Progress,
     outcome::Limit,
@@ -29,8 +29,9 @@ const _: () = assert!(MOST_SQUARES < 1 << 12);
 #[derive(Clone, Copy)]
 pub enum Step<const W: usize> {
     Push(Push),
-    /// The box on this square leaves, with the player in this region. In reverse, it arrives.
-    Vanish(Square, Bitboard<W>),
+    /// The box on this square leaves, with the player in this region. In reverse, it arrives. Last
+    /// come the sink that its way leads to, and where the player is then.
+    Vanish(Square, Bitboard<W>, [Square; 2]),
 }
 
 pub struct RelaxedSearch<const W: usize> {
@@ -86,6 +87,11 @@ impl<const W: usize> RelaxedSearch<W> {
         })
     }
 
+    /// Lets a box vanish on just these squares.
+    pub fn with_sinks(self, sinks: Bitboard<W>) -> Self {
+        Self { sinks, ..self }
+    }
+
     /// How it has cleared the board, in the order and the pushes of a solution. No push may have been
     /// exempted on the way.
     pub fn plan(&mut self, board: &Board<W>) -> Vec<Step<W>> {
@@ -99,10 +105,12 @@ impl<const W: usize> RelaxedSearch<W> {
                 (boxes, player) = (floor.toggle(boxes, push), floor.after(self.side, push));
                 plan.push(Step::Push(self.forward(floor, push)));
             }
-            let vanish = |square, reach| plan.push(Step::Vanish(square, reach));
+            let vanish = |square, reach, exit| plan.push(Step::Vanish(square, reach, exit));
             boxes = self.without_free_boxes(board, boxes, player, &mut 0, vanish).boxes;
         }
-        plan.extend(boxes.into_iter().map(|square| Step::Vanish(square, floor.squares)));
+        plan.extend(
+            boxes.into_iter().map(|it| Step::Vanish(it, floor.squares, [it, board.player])),
+        );
         if self.side != Forward {
             plan.reverse();
         }
@@ -121,8 +129,9 @@ impl<const W: usize> RelaxedSearch<W> {
     pub fn stuck(&mut self, board: &Board<W>) -> Bitboard<W> {
         let (mut roots, mut stuck) = (self.roots, self.boxes);
         while roots.any() {
-            stuck &=
-                self.without_free_boxes(board, self.boxes, roots.first(), &mut 0, |_, _| ()).boxes;
+            stuck &= self
+                .without_free_boxes(board, self.boxes, roots.first(), &mut 0, |_, _, _| ())
+                .boxes;
             roots -= board.floor.reach(roots.first(), self.boxes);
         }
         stuck
@@ -174,7 +183,7 @@ impl<const W: usize> RelaxedSearch<W> {
         arrival: [u32; 2],
     ) -> Result<Progress, Limit> {
         let (floor, wasted, mut work) = (&cx.board().floor, self.claim.waste, EXPAND_WORK);
-        let rest = self.without_free_boxes(cx.board(), boxes, player, &mut work, |_, _| ());
+        let rest = self.without_free_boxes(cx.board(), boxes, player, &mut work, |_, _, _| ());
         cx.spend(work)?;
         if rest.boxes.within(cx.board().targets(self.side)) {
             self.ending = arrival;
@@ -215,23 +224,25 @@ impl<const W: usize> RelaxedSearch<W> {
         boxes: Bitboard<W>,
         player: Square,
         work: &mut u64,
-        mut on_leaving: impl FnMut(Square, Bitboard<W>),
+        mut on_leaving: impl FnMut(Square, Bitboard<W>, [Square; 2]),
     ) -> Position<W> {
         let (floor, Self { side, free, sinks, used, .. }) = (&board.floor, self);
         *used |= boxes & *sinks;
-        (boxes & *sinks).into_iter().for_each(|square| on_leaving(square, floor.squares));
+        (boxes & *sinks).into_iter().for_each(|it| on_leaving(it, floor.squares, [it, player]));
         let (side, mut boxes, mut reach) = (*side, boxes - *sinks, Bitboard::one(player));
         loop {
             reach = floor.flood(reach, floor.squares - boxes);
-            let is_free = |&square: &Square| {
+            let way = |square: Square| {
                 let moves = MacroMoves::new(floor, side, free, boxes - Bitboard::one(square));
-                let reached = *sinks & union(moves.explore(square, reach, *sinks, work));
-                *used |= reached;
-                reached.any()
+                let faces = moves.explore(square, reach, *sinks, work);
+                *used |= *sinks & union(faces);
+                let face = Direction::ALL.into_iter().find(|&it| faces[it].meets(*sinks))?;
+                let sink = (faces[face] & *sinks).first();
+                Some((square, [sink, floor.ahead(sink, face, 1)]))
             };
-            match union(floor.movable_among(side, free, boxes, reach)).into_iter().find(is_free) {
-                Some(square) => {
-                    on_leaving(square, reach);
+            match union(floor.movable_among(side, free, boxes, reach)).into_iter().find_map(way) {
+                Some((square, exit)) => {
+                    on_leaving(square, reach, exit);
                     boxes -= Bitboard::one(square);
                 }
                 None => return Position { side, boxes, reach },

@@ -101,7 +101,7 @@ impl<const W: usize> Splice<W> {
     }
 
     fn add(&mut self, cx: &mut Context<W>, mut node: Node<W>) {
-        while let Some(&Step::Vanish(square, _)) = self.opening.get(node.done[0]) {
+        while let Some(&Step::Vanish(square, _, _)) = self.opening.get(node.done[0]) {
             (node.free, node.done[0]) = (node.free | Bitboard::one(square), node.done[0] + 1);
         }
         if node.done[1] == self.packing.len() {
@@ -138,7 +138,7 @@ impl<const W: usize> Node<W> {
                     && !self.boxes.has(floor.target(push));
                 self.pushes.push(is_legal.then_some(push)?);
             }
-            (Action::Deliver(from), Step::Vanish(to, reach)) => {
+            (Action::Deliver(from), Step::Vanish(to, reach, _)) => {
                 self.free -= Bitboard::one(from);
                 if from != to {
                     let others = self.boxes - Bitboard::one(from);

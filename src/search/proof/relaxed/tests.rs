@@ -67,7 +67,7 @@ fn each_part_raises_the_bound_and_none_past_the_optimum() {
             assert!(bound <= best.pushes() as u64, "{parts} parts on\n{level}");
             assert!(relaxed.ends.iter().all(|end| holds(facts, &end.claim, &pushes)), "{level}");
             bounds[parts] += bound;
-            bounds[0] += if parts == 1 { u64::from(waste.least) } else { 0 };
+            bounds[0] += if parts == 1 { u64::from(waste.bound(0)) } else { 0 };
             if let Some(found) = &report.solution {
                 let solution = replay(&level, found.steps.clone()).unwrap();
                 assert_eq!(solution.pushes() as u64, found.cost, "{level}");
@@ -145,4 +145,25 @@ fn a_proof_of_the_pushes_uses_unproven_solutions_and_reports_none() {
         }
     }
     assert!(hidden > 0);
+}
+
+#[test]
+fn parking_adds_to_the_bound_and_never_passes_the_optimum() {
+    let mut bounds = [0, 0];
+    for (level, best) in solved_levels(28, 300) {
+        for parking in [false, true] {
+            // What else would close the gap on so small a level is left out.
+            let plain =
+                Params { relaxed_sinks: false, groups: false, group_delay: 0, ..Params::default() };
+            let facts = &hardened(&level, Params { parking, ..plain });
+            let mut relaxed = Relaxed::new(facts, facts.waste.as_ref().unwrap()).unwrap();
+            let meter = &mut Meter::new(&facts.clock, 60_000, u64::MAX);
+            let progress =
+                relaxed.run(&mut Context { facts, meter, report: &mut Report::new(false) });
+            let bound = relaxed.lower_bound(facts);
+            assert!(progress != Ok(Progress::Complete) && bound <= best.pushes() as u64, "{level}");
+            bounds[usize::from(parking)] += bound;
+        }
+    }
+    assert!(bounds[0] + 20 < bounds[1], "{bounds:?}");
 }
