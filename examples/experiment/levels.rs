@@ -87,26 +87,6 @@ pub fn mirrored(level: &Level, seed: usize) -> String {
     rows.join("\n") + "\n"
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_author_comes_from_either_kind_of_header() {
-        assert_eq!(author("<LevelCollection Copyright=\"A. B\" MaxWidth=\"9\">"), Some("A. B"));
-        assert_eq!(author("Title: x\r\nAuthor: C D\r\n"), Some("C D"));
-        assert_eq!(author("Title: x\n"), None);
-    }
-
-    #[test]
-    fn four_seeds_give_four_images() {
-        let level = Level::from_rows(&["#####", "#@$.#", "# ###", "###"]).unwrap();
-        assert_eq!(mirrored(&level, 3), "  ###\n### #\n#.$@#\n#####\n");
-        let images: std::collections::BTreeSet<_> = (0..8).map(|it| mirrored(&level, it)).collect();
-        assert_eq!(images.len(), 4);
-    }
-}
-
 /// Writes `levels` as a pack.
 pub fn write<'a>(path: &Path, levels: impl IntoIterator<Item = &'a Specimen>) -> Fallible<()> {
     let text = |it: &Specimen| format!("; {}\n{}\n", it.title, mirrored(&it.level, PICKING_SEED));
@@ -129,4 +109,24 @@ pub fn select(paths: &[PathBuf], except: &[PathBuf], boxes: usize, out: &Path) -
             <= MOST_OF_AN_AUTHOR
     };
     write(out, levels.iter().filter(is_wanted).filter(has_room))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_author_comes_from_either_kind_of_header() {
+        assert_eq!(author("<LevelCollection Copyright=\"A. B\" MaxWidth=\"9\">"), Some("A. B"));
+        assert_eq!(author("Title: x\r\nAuthor: C D\r\n"), Some("C D"));
+        assert_eq!(author("Title: x\n"), None);
+    }
+
+    #[test]
+    fn four_seeds_give_four_images() {
+        let level = Level::from_rows(&["#####", "#@$.#", "# ###", "###"]).unwrap();
+        assert_eq!(mirrored(&level, 3), "  ###\n### #\n#.$@#\n#####\n");
+        let images: std::collections::BTreeSet<_> = (0..8).map(|it| mirrored(&level, it)).collect();
+        assert_eq!(images.len(), 4);
+    }
 }

@@ -120,6 +120,18 @@ fn fit(
     Ok(network)
 }
 
+/// Fits weights to the solutions in `report`, and writes them.
+pub fn run(paths: &[PathBuf], report: &Path, steps: usize, seed: u64, out: &Path) -> Fallible<()> {
+    let examples = examples(levels::read(paths)?, report)?;
+    println!("{} levels have a solution", examples.len());
+    let network = fit(&examples, steps, seed, |[seen, unseen], features| {
+        println!(
+            "loss {seen:.3}, and {unseen:.3} on unseen levels; a region and a push weigh {features:.2?}"
+        )
+    })?;
+    Ok(fs::write(out, network.to_bytes())?)
+}
+
 #[cfg(test)]
 mod tests {
     use sokobatch::{Options, Verdict, solve};
@@ -163,16 +175,4 @@ mod tests {
         assert!(first == weights(3, 1) && first != weights(1, 2));
         assert_eq!(first.len(), include_bytes!("../../src/search/find/guide/weights.bin").len());
     }
-}
-
-/// Fits weights to the solutions in `report`, and writes them.
-pub fn run(paths: &[PathBuf], report: &Path, steps: usize, seed: u64, out: &Path) -> Fallible<()> {
-    let examples = examples(levels::read(paths)?, report)?;
-    println!("{} levels have a solution", examples.len());
-    let network = fit(&examples, steps, seed, |[seen, unseen], features| {
-        println!(
-            "loss {seen:.3}, and {unseen:.3} on unseen levels; a region and a push weigh {features:.2?}"
-        )
-    })?;
-    Ok(fs::write(out, network.to_bytes())?)
 }

@@ -110,6 +110,22 @@ impl<const W: usize> Facts<W> {
         }))
     }
 
+    /// Lets the heights depend on the faces, where that pays.
+    fn add_faces(&mut self) -> Result<(), Limit> {
+        let Self { board, symmetries, memory, clock, .. } = &*self;
+        let is_wanted = self.params.faces && self.objective != Objective::Any;
+        let Some(plain) = self.potential.as_ref().filter(|_| is_wanted) else { return Ok(()) };
+        // They slow the slope optimizer down, so where moves count they have to raise the bound.
+        let least = plain.fall + u64::from(self.costs.by_moves());
+        let potential = Potential::by_faces(board, Default::default(), symmetries, memory)?;
+        if let Some(potential) = potential.filter(|it| it.fall >= least) {
+            let slope = self.slope.map(|it| it.priced(board, symmetries, Some(memory), clock));
+            (self.slope, self.potential, self.has_faces) =
+                (slope.transpose()?.flatten(), Some(potential), true);
+        }
+        Ok(())
+    }
+
     /// The boxes behind a [`Proof::NoMatching`].
     pub fn crowded_boxes(mut board: Board<W>, params: &Params) -> Vec<crate::Cell> {
         narrow(&mut board, params)
@@ -197,20 +213,13 @@ impl<const W: usize> Knowledge for Facts<W> {
         if let Some(potential) = self.potential.as_mut().filter(|_| !self.symmetries.is_empty()) {
             potential.make_symmetric(board, &self.symmetries);
         }
-        if let Some(plain) =
-            self.potential.as_ref().filter(|_| params.faces && self.objective != Objective::Any)
-            && let Some(potential) =
-                Potential::by_faces(board, Default::default(), &self.symmetries, &self.memory)?
-            // They slow the slope optimizer down, so there they have to raise the bound.
-            && potential.fall >= plain.fall + u64::from(self.costs.by_moves())
-        {
-            (self.potential, self.has_faces) = (Some(potential), true);
-            if let Some(slope) = &self.slope {
-                self.slope =
-                    slope.priced(board, &self.symmetries, Some(&self.memory), &self.clock)?;
-            }
-        }
         self.pruning.harden(board, params);
+        match self.add_faces() {
+            // The other engines may get by with less.
+            Err(Limit::Memory) => {}
+            result => result?,
+        }
+        let (board, params) = (&self.board, &self.params);
         let [boxes, goals] = board.origin;
         let by_pushes = matches!(self.objective, Objective::Pushes | Objective::PushesMoves);
         if params.astar + params.relaxed > 0 && by_pushes && boxes != goals {

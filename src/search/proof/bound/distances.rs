@@ -10,7 +10,7 @@
 //!
 //! Such detours are the backout conflicts of Andreas Junghanns and Jonathan Schaeffer. Counting
 //! from the player's face includes them exactly. The table takes one breadth-first search for each
-//! goal, and eight bytes for each goal and square.
+//! goal, and eight bytes for each goal and square. The backward side has the same table for the starts.
 
 use super::hungarian::FAR;
 use crate::search::{
