@@ -32,7 +32,7 @@ pub struct BatchArgs {
 
     /// Leave a certificate for each proof and lower bound, which `verify --run` checks without the solver
     #[arg(long)]
-    certify: bool,
+    pub certify: bool,
 
     /// Carry over the answers of this run, and search only the other levels
     ///
@@ -76,9 +76,6 @@ impl BatchArgs {
             earlier.objective = Objective::default();
         }
 
-        if self.certify && target.folder().is_none() {
-            return Err(Failure::new("--certify needs a run folder: name one with -o"));
-        }
         let certify = self.certify || earlier.certify && target.folder().is_some();
 
         let mut batch = self.run.batch(target, self.limits.settings(), earlier);

@@ -83,7 +83,7 @@ pub struct Args {
 
 pub fn run(args: Args, typed: &[OsString], this_program: &[OsString]) -> Result<Exit, Failure> {
     let limit = |time: Duration| Some(time).filter(|time| !time.is_zero());
-    let target = args.run.target(args.baseline.is_given())?;
+    let target = args.run.target(&[("--baseline", args.baseline.is_given())])?;
     let mut limits = Settings::default();
     (limits.jobs, limits.memory_limit) = (args.jobs, args.memory_limit);
     limits.time_limit = limit(args.time_limit);

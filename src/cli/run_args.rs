@@ -63,10 +63,10 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn target(&self, has_baseline: bool) -> Result<RunTarget, Failure> {
-        let needs_folder =
-            [("--html", self.html.html), ("--resume", self.resume), ("--baseline", has_baseline)];
-        RunTarget::new(&self.out, &needs_folder)
+    /// `others` are the command's own options that need a folder, and whether each is given.
+    pub fn target(&self, others: &[(&str, bool)]) -> Result<RunTarget, Failure> {
+        let own = [("--html", self.html.html), ("--resume", self.resume)];
+        RunTarget::new(&self.out, &[&own, others].concat())
     }
 
     /// A batch with these `limits`. What is not given is as in the `earlier` settings.

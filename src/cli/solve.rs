@@ -57,6 +57,8 @@ pub fn optimize(args: OptimizeArgs, typed: &[OsString]) -> Result<Exit, Failure>
 }
 
 fn run(args: &BatchArgs, optimize: bool, typed: &[OsString]) -> Result<Exit, Failure> {
-    let target = args.run.target(args.baseline.is_given())?;
+    let target = args
+        .run
+        .target(&[("--baseline", args.baseline.is_given()), ("--certify", args.certify)])?;
     conduct(args.batch(optimize, &target)?, &args.run, &args.baseline, &target, typed)
 }

@@ -21,6 +21,11 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Whether an argument for `bound` may be of use.
+    pub fn wants(&self, bound: u64) -> bool {
+        bound > self.search.0
+    }
+
     /// Takes note of the `argument` that no solution costs less than `bound`.
     pub fn offer(&mut self, bound: u64, argument: Argument) {
         if argument.frontiers.is_some() && bound > self.search.0 {

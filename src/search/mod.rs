@@ -32,4 +32,5 @@ pub mod training {
 pub(crate) use evidence::within_limits;
 pub use options::{Cancel, Improvement, MemoryPool, Objective, Observer, Options, SpareThreads};
 pub use outcome::{Limit, Outcome, Proof, Verdict};
+pub(crate) use solver::in_turn;
 pub use solver::{Solver, solve};

@@ -63,13 +63,22 @@ impl Solver {
         options: &Options,
         turn: &RwLock<()>,
     ) -> Outcome {
-        let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.solve(level, options);
-        drop(shared);
-        if outcome.stopped_by != Some(Limit::SharedMemory) {
-            return outcome;
-        }
-        let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);
-        self.solve(level, options)
+        in_turn(turn, || self.solve(level, options), |outcome| outcome.stopped_by)
     }
+}
+
+/// Does `work` beside others that share the `turn`, and again alone if it `was_stopped_by` their use of memory.
+pub fn in_turn<T>(
+    turn: &RwLock<()>,
+    mut work: impl FnMut() -> T,
+    was_stopped_by: impl Fn(&T) -> Option<Limit>,
+) -> T {
+    let shared = turn.read().unwrap_or_else(PoisonError::into_inner);
+    let result = work();
+    drop(shared);
+    if was_stopped_by(&result) != Some(Limit::SharedMemory) {
+        return result;
+    }
+    let _alone = turn.write().unwrap_or_else(PoisonError::into_inner);
+    work()
 }

@@ -2,7 +2,7 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::{PoisonError, RwLock},
+    sync::RwLock,
     time::Duration,
 };
 
@@ -12,7 +12,7 @@ use crate::{
     certificate::{Fault, Meter},
     format::{Answer, loose_lurd, parse_answer, replay_lurd},
     replay,
-    search::within_limits,
+    search::{in_turn, within_limits},
     units,
 };
 
@@ -118,14 +118,7 @@ impl<'a> Examiner<'a> {
             time_limit: self.options.time_limit.map(|it| it.max(least)),
             ..self.options.clone()
         };
-        let shared = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-        let result = within_limits(&options, &check);
-        drop(shared);
-        if result != Err(Limit::SharedMemory) {
-            return result;
-        }
-        let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
-        within_limits(&options, &check)
+        in_turn(self.turn, || within_limits(&options, &check), |it| it.as_ref().err().copied())
     }
 
     /// `None` if the solver panics, which must not cost the other levels their marks.

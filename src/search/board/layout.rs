@@ -42,6 +42,12 @@ impl Layout {
         (square.index() / self.stride, square.index() % self.stride)
     }
 
+    /// The square's colour on a checkerboard: 0 or 1.
+    pub fn colour(&self, square: Square) -> i32 {
+        let (line, place) = self.coordinates(square);
+        ((line + place) % 2) as i32
+    }
+
     pub fn square_at(&self, line: usize, place: usize) -> Square {
         Square::new(line * self.stride + place)
     }

@@ -39,7 +39,7 @@ parameters! {
         /// Keep one of the positions that are images of each other
         symmetry: bool = true;
         /// Dead positions in a sample of 128 that make a purge of a whole queue worthwhile
-        purge_threshold: u64 = 10, 0..=129;
+        purge_threshold: u64 = 20, 0..=129;
     }
     "Bounds" => {
         /// Charge a push only what it wastes against the matching; needs dead_squares
@@ -76,7 +76,7 @@ parameters! {
     "Engines: the percentage of its usual share of the nodes that each gets, or 0 for off" => {
         /// The exact search from both ends
         bidirectional: u64 = 100, SHARE;
-        /// A quicker form of that search for the fewest moves of an easy level within 64 squares; needs slope
+        /// A quicker form of that search for an easy level within 64 squares and one measure; needs slope or potential
         small: u64 = 100, SHARE;
         /// The exact search for huge boards
         huge: u64 = 100, SHARE;

@@ -12,6 +12,7 @@ use crate::{
     search::{
         board::{Bitboard, Board, Direction, Forward, Layout, Push, Side, Square, pushes_in},
         engine::Argument,
+        stats::Counter,
     },
 };
 
@@ -73,9 +74,9 @@ pub struct Lemmas<const W: usize> {
 
 impl<const W: usize> Lemmas<W> {
     pub fn add(&mut self, pattern: &Pattern<W>) {
-        match pattern.zone.any() {
-            true => self.corrals.push(*pattern),
-            false => self.subset_boxes = self.subset_boxes.max(pattern.boxes.len()),
+        match pattern.finder {
+            Counter::Subsets => self.subset_boxes = self.subset_boxes.max(pattern.boxes.len()),
+            _ => self.corrals.push(*pattern),
         }
     }
 }

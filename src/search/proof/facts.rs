@@ -142,6 +142,11 @@ impl<const W: usize> Facts<W> {
         self.lower / self.costs.unit >= self.upper / self.costs.unit
     }
 
+    /// Whether every solution is known to waste an even number of pushes.
+    pub fn wastes_evenly(&self) -> bool {
+        self.params.parity && self.potential.is_some()
+    }
+
     /// Has `report` note a position for the statistics, if the position has all its boxes.
     pub fn note(&self, report: &mut Report<Self>, Position { side, boxes, reach }: Position<W>) {
         let (board, cell) = (&self.board, |square| self.board.layout.cell(square));

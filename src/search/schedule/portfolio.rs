@@ -230,7 +230,7 @@ impl<F: Roster> Harvest<F> {
 
 /// Takes note of why a member's `bound` holds, if a certificate is wanted.
 fn argue<F: Roster>(member: &Member<F>, facts: &F, bound: u64, findings: &mut Findings) {
-    if let Some(evidence) = &mut findings.evidence
+    if let Some(evidence) = findings.evidence.as_mut().filter(|it| it.wants(bound))
         && let Some(argument) = member.engine.argument(facts)
     {
         evidence.offer(bound, argument);

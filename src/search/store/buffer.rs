@@ -109,9 +109,16 @@ impl<T: Pod> Buffer<T> {
     }
 
     #[inline(always)]
-    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.retain_ahead(|_| (), keep);
+    }
+
+    /// As [`Self::retain`], but `ask` sees each item a while before, to prefetch what it refers to.
+    #[inline(always)]
+    pub fn retain_ahead(&mut self, ask: impl Fn(&T), mut keep: impl FnMut(&T) -> bool) {
         let (items, mut kept) = (&mut **self, 0);
         for index in 0..items.len() {
+            items.get(index + 8).inspect(|it| ask(it));
             items[kept] = items[index];
             kept += usize::from(keep(&items[kept]));
         }

@@ -181,8 +181,11 @@ fn a_symmetric_level_has_a_symmetric_slope_or_none() {
 #[test]
 fn the_search_for_small_levels_agrees_with_the_bidirectional_one() {
     let (mut random, mut ends) = (Rng::with_seed(34), [0; 3]);
-    for _ in 0..rounds(60) {
-        let boxes = random.usize(5..=8);
+    for round in 0..rounds(90) {
+        let (boxes, objective) = (
+            random.usize(5..=8),
+            [Objective::Moves, Objective::Moves, Objective::Pushes][round % 3],
+        );
         let level = level_with_solution(&mut random, 8, boxes).0;
         let [small, other] = [true, false].map(|small| {
             let params = Params {
@@ -196,12 +199,13 @@ fn the_search_for_small_levels_agrees_with_the_bidirectional_one() {
                 &Options {
                     proven_only: true,
                     node_limit: Some(400_000),
-                    ..limited(Objective::Moves, params)
+                    ..limited(objective, params)
                 },
             )
         });
         if let [Verdict::Optimal(one), Verdict::Optimal(other)] = [&small.verdict, &other.verdict] {
-            assert_eq!(one.moves(), other.moves(), "{level}");
+            let [one, other] = [one, other].map(|it| objective.cost(it.length().0, it.length().1));
+            assert_eq!(one, other, "{level}");
             let engines = &small.stats.as_ref().unwrap().engines;
             ends[usize::from(engines["small"].nodes > 6000) + usize::from(engines.len() > 1)] += 1;
         }

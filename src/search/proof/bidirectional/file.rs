@@ -9,7 +9,7 @@ use super::{
     trail::Meeting,
 };
 use crate::search::{
-    board::{Backward, Forward},
+    board::{Backward, Forward, ones},
     outcome::Limit,
     proof::Facts,
 };
@@ -91,26 +91,30 @@ impl<const W: usize> Shard<W> {
         children: &[Child<W>],
     ) -> Result<bool, Limit> {
         let (side, effect) = (*side, reduced.effects(*side));
-        let costs = [cost + reduced.push(0), cost + reduced.push(1), cost + reduced.push(2)];
-        let ([free, one, two], far) = (self.queues[side].all_at(costs), &mut self.scratch.far);
-        let mut lists = [&mut free.arrivals, &mut one.arrivals, &mut two.arrivals, far];
-        let mut counts = [lists[0].len(), lists[1].len(), lists[2].len(), 0];
-        let [a, b, c, d] = &mut lists;
-        let room = children.len();
-        let rooms =
-            [a.with_room(room)?, b.with_room(room)?, c.with_room(room)?, d.with_room(room)?];
-        let (nodes, mut has_met) = (self.table.nodes(), false);
-        for (&home, &Child { push, player, .. }) in self.scratch.homes.iter().zip(children) {
+        let (nodes, homes) = (self.table.nodes(), &self.scratch.homes);
+        // A bit for each child: those that are to be queued, and those that waste nothing, one and two.
+        let (mut all, mut lists, mut has_met) = (0, [0; 3], false);
+        for (at, (&home, &Child { push, player, .. })) in homes.iter().zip(children).enumerate() {
             let (node, waste) = (&nodes[home as usize], effect(push).waste);
-            let list = (waste as usize).min(3);
-            rooms[list][counts[list]] = Arrival { node: home, push, player };
-            counts[list] += usize::from(!node.marks(side).has(player) & (waste < wastes));
+            all |= u64::from(!node.marks(side).has(player) & (waste < wastes)) << at;
+            (0..).zip(&mut lists).for_each(|(own, list)| *list |= u64::from(waste == own) << at);
             has_met |= node.marks(side.opposite()).has(player);
         }
-        for (list, count) in lists.into_iter().zip(counts) {
-            list.set_len(count);
+        let arrival = |at: usize| {
+            let Child { push, player, .. } = children[at];
+            Arrival { node: homes[at % BATCH], push, player }
+        };
+        let costs = [cost + reduced.push(0), cost + reduced.push(1), cost + reduced.push(2)];
+        for (layer, list) in self.queues[side].all_at(costs).into_iter().zip(lists) {
+            let (arrivals, len) = layer.arrivals.room_and_len(children.len())?;
+            arrivals[*len..]
+                .iter_mut()
+                .zip(ones(all & list))
+                .for_each(|(to, at)| *to = arrival(at));
+            *len += (all & list).count_ones() as usize;
+            all &= !list;
         }
-        while let Some(arrival) = self.scratch.far.pop() {
+        for arrival in ones(all).map(arrival) {
             let more = reduced.push(effect(arrival.push).waste);
             self.queues[side].at(cost + more).arrivals.push(arrival)?;
         }

@@ -162,16 +162,11 @@ impl<const W: usize> Bidirectional<W> {
         has_moved
     }
 
-    /// Whether every solution is known to waste an even number of pushes.
-    fn is_even(facts: &Facts<W>) -> bool {
-        facts.params.parity && facts.potential.is_some()
-    }
-
     /// The reduced cost of any solution yet to be found, at least.
     #[inline]
     fn frontier(&self, facts: &Facts<W>) -> u64 {
         let sum = self.frontiers[Forward].least.saturating_add(self.frontiers[Backward].least);
-        if Self::is_even(facts) { self.rules.reduced.costs.round_up(sum) } else { sum }
+        if facts.wastes_evenly() { self.rules.reduced.costs.round_up(sum) } else { sum }
     }
 
     /// Whether the level has a slope by now that makes up for starting again.
@@ -214,7 +209,7 @@ impl<const W: usize> Bidirectional<W> {
             }
             let (side, cost) = (self.rules.side, self.frontiers[self.rules.side].least);
             // By parity, a solution cannot be better by just one push.
-            let slack = u64::from(Self::is_even(facts) && self.rules.reduced.costs.by_regions());
+            let slack = u64::from(facts.wastes_evenly() && self.rules.reduced.costs.by_regions());
             self.rules.ceiling = to_beat - slack - self.frontiers[side.opposite()].least;
             if let [shard] = &mut self.shards[..] {
                 shard.expand(cx, &self.rules, &mut self.children)?;
@@ -246,7 +241,7 @@ impl<const W: usize> Engine<Facts<W>> for Bidirectional<W> {
         if !self.has_started {
             self.start(cx)?;
         } else if facts.is_hard {
-            // Shards cost a quarter on one thread. Only under a node limit must that make no difference.
+            // Shards cost a sixth on one thread. Only under a node limit must that make no difference.
             if self.shards.len() < facts.params.shards as usize
                 && (facts.has_node_limit || cx.meter.threads > 1)
                 && self.box_sets() >= facts.params.shard_sets

@@ -9,6 +9,7 @@ use crate::search::{
     outcome::Limit,
     proof::{Context, Facts},
     stats::Counter,
+    store::prefetch,
 };
 
 const SAMPLE: u64 = 128;
@@ -62,9 +63,12 @@ impl<const W: usize> Shard<W> {
             let finder = stopped.ok().and_then(|()| finder(cx.facts, side, boxes, squares));
             finder.inspect(|&finder| cx.report.tally.add(finder, 1)).is_none()
         };
+        let ask = |node: u32| prefetch(nodes, node as usize);
         for layer in &mut self.queues[side].layers {
-            layer.fronts.retain(|front| keep(front.node, front.squares));
-            layer.arrivals.retain(|it| keep(it.node, Bitboard::one(it.player)));
+            layer.fronts.retain_ahead(|it| ask(it.node), |it| keep(it.node, it.squares));
+            layer
+                .arrivals
+                .retain_ahead(|it| ask(it.node), |it| keep(it.node, Bitboard::one(it.player)));
         }
         stopped
     }

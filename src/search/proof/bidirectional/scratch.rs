@@ -2,7 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::queue::Arrival;
 use crate::search::{
     board::{Bitboard, Push, Square},
     outcome::Limit,
@@ -12,8 +11,8 @@ use crate::search::{
 /// As many as a word has bits, so that one word can say which of them have a box to move.
 pub const CHUNK: usize = 64;
 
-/// Children that are filed at a time.
-pub const BATCH: usize = 2 * CHUNK;
+/// Children that are filed at a time, also with a bit for each.
+pub const BATCH: usize = CHUNK;
 
 /// The squares being expanded, by column so that vector instructions can take several at once.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,13 +41,10 @@ pub struct Scratch<const W: usize> {
     pub numbers: [u32; CHUNK],
     /// The nodes of the children being filed.
     pub homes: [u32; BATCH],
-    /// Arrivals that waste more than two.
-    pub far: Buffer<Arrival>,
 }
 
 impl<const W: usize> Scratch<W> {
     pub fn new(memory: &Memory) -> Result<Self, Limit> {
-        let far = Buffer::new(memory);
-        Ok(Self { chunk: Buffer::zeroed(memory, 1)?, numbers: [0; CHUNK], homes: [0; BATCH], far })
+        Ok(Self { chunk: Buffer::zeroed(memory, 1)?, numbers: [0; CHUNK], homes: [0; BATCH] })
     }
 }

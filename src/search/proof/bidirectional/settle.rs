@@ -15,6 +15,7 @@ use crate::search::{
     board::{Bitboard, Floor, Forward, Side},
     outcome::Limit,
     proof::Facts,
+    store::prefetch,
 };
 
 /// What a player on some squares of a node gets to.
@@ -58,6 +59,7 @@ impl<const W: usize> Shard<W> {
         rules: &Rules<W>,
         room: usize,
     ) -> Result<usize, Limit> {
+        let is_large = self.table.is_large();
         let (side, floor, nodes) = (rules.side, facts.board.floor, self.table.nodes_mut());
         let (cost, free) = (self.queues[side].least(), rules.reduced.slope.as_ref());
         let free = free.map(|slope| &slope.free[side]);
@@ -89,6 +91,12 @@ impl<const W: usize> Shard<W> {
             self.trail.set_cost(cost)?;
             let (entries, entries_len) = self.trail.entries.room_and_len(room)?;
             let first = entries_len.wrapping_sub(count);
+            if is_large {
+                for arrival in &layer.arrivals[rest..] {
+                    let hint = nodes[arrival.node as usize].data.front.wrapping_sub(base);
+                    prefetch(fronts, (hint as usize).min(walked));
+                }
+            }
             for &Arrival { node: number, push, player } in &layer.arrivals[rest..] {
                 let node = &mut nodes[number as usize];
                 let Walk { boxes, here, next, met } =

@@ -27,9 +27,8 @@ pub struct Matching<const W: usize> {
 
 impl<const W: usize> Matching<W> {
     pub fn new(board: &Board<W>, distances: &Arc<Distances<W>>) -> Self {
-        let colour = |(line, place)| ((line + place) % 2_usize) as i32;
         let goals = board.targets(Forward).into_iter();
-        let colours = goals.map(|goal| colour(board.layout.coordinates(goal))).collect();
+        let colours = goals.map(|goal| board.layout.colour(goal)).collect();
         let (distances, hungarian) = (distances.clone(), Hungarian::default());
         let mut this = Self { distances, hungarian, colours, last_bound: 0 };
         this.reset();

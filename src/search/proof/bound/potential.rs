@@ -142,10 +142,8 @@ impl<const W: usize> Potential<W> {
         let mut fall = falls.iter().map(|it| it.1).min().unwrap_or(0);
         if union(free).is_empty() {
             // A search may count on an even waste.
-            let colour = |it| {
-                <[usize; 2]>::from(board.layout.coordinates(it)).into_iter().sum::<usize>() as i32
-            };
-            fall -= (fall + (boxes ^ goals).into_iter().map(colour).sum::<i32>()) & 1;
+            let colours = (boxes ^ goals).into_iter().map(|it| board.layout.colour(it));
+            fall -= (fall + colours.sum::<i32>()) & 1;
         }
         falls.into_iter().for_each(|(end, own)| this.endings.as_flattened_mut()[end] = own - fall);
         Ok(u64::try_from(fall).ok().map(|fall| Self { fall, ..this }))

@@ -1,8 +1,9 @@
-//! The search for the fewest moves of an easy level that fits one word, such as Boxoban's.
+//! The search for the fewest moves or pushes of an easy level that fits one word, such as Boxoban's.
 //!
-//! It is the [bidirectional search](super::bidirectional) on a [slope](crate::search::proof::bound::slope),
-//! for levels so small that the upkeep of queues and trails would take most of the time. All is in a few
-//! arrays with numbers of 16 bits, and a level that outgrows them is left to that search.
+//! It is the [bidirectional search](super::bidirectional) for levels so small that the upkeep of queues and
+//! trails would take most of the time. All is in a few arrays with numbers of 16 bits, and a level that outgrows
+//! them is left to that search. For the moves it goes by a [slope](crate::search::proof::bound::slope), and for
+//! the pushes every step is free.
 //!
 //! A *front* here has one source: a push, or the front before it. So the fronts are their own trail,
 //! and those of one cost form a linked list.
@@ -53,9 +54,10 @@ impl Frontier {
 
     /// The reduced cost of any solution yet to be found, at least.
     #[inline(always)]
-    fn sum([forward, backward]: &[Self; 2]) -> usize {
-        let is_over = forward.waiting == 0 || backward.waiting == 0;
-        if is_over { usize::MAX } else { forward.least + backward.least }
+    fn sum([forward, backward]: &[Self; 2], is_even: bool) -> usize {
+        let (is_over, sum) =
+            (forward.waiting == 0 || backward.waiting == 0, forward.least + backward.least);
+        if is_over { usize::MAX } else { sum + (sum & usize::from(is_even)) }
     }
 }
 
@@ -70,6 +72,8 @@ pub struct Small {
     /// What a solution costs beyond its reduced cost, and the highest reduced cost of one step.
     discount: i64,
     dearest: usize,
+    /// Whether every solution has an even reduced cost.
+    is_even: bool,
 }
 
 fn word<const W: usize>(set: Bitboard<W>) -> u64 {
@@ -86,19 +90,24 @@ impl Small {
     /// Whether it takes the place of the bidirectional search while the level is easy.
     pub fn suits<const W: usize>(facts: &Facts<W>) -> bool {
         let (params, [boxes, goals]) = (&facts.params, facts.board.origin);
-        let is_wanted =
-            params.bidirectional.min(params.small) > 0 && facts.objective == Objective::Moves;
-        W == 1 && is_wanted && facts.slope.is_some() && boxes != goals
+        let has_bound = match facts.objective {
+            Objective::Moves => facts.slope.is_some(),
+            _ => facts.costs.by_regions() && facts.potential.is_some(),
+        };
+        W == 1 && params.bidirectional.min(params.small) > 0 && has_bound && boxes != goals
     }
 
     /// The search of a level that it [suits](Self::suits).
     pub fn new<const W: usize>(facts: &Facts<W>) -> Result<Self, Limit> {
         let (board, floor) = (&facts.board, &facts.board.floor);
-        let slope = facts.slope.as_ref().ok_or(Limit::NoEngine)?;
+        let slope = facts.slope.as_ref();
+        let potential =
+            slope.map(|it| &it.potential).or(facts.potential.as_ref()).ok_or(Limit::NoEngine)?;
+        let entered = by_direction(|it| word(floor.step(floor.squares, it)));
         let ground = |side: Side| Ground {
             stride: floor.stride as u32,
-            entered: by_direction(|it| word(floor.step(floor.squares, it))),
-            free: slope.free[side].map(word),
+            entered,
+            free: slope.map_or(entered, |it| it.free[side].map(word)),
             allowed: board.allowed[side].map(word),
         };
         let mut this = Self {
@@ -108,7 +117,8 @@ impl Small {
             rows: Rows::zeroed(),
             side: Forward,
             meetings: Meetings::NONE,
-            discount: slope.least,
+            discount: slope.map_or(potential.fall as i64, |it| it.least),
+            is_even: slope.is_none() && facts.wastes_evenly(),
             dearest: 2,
         };
 
@@ -118,7 +128,10 @@ impl Small {
             for direction in Direction::ALL {
                 board.allowed[side][direction].into_iter().for_each(|from| {
                     let push = Push::new(from, direction);
-                    let reduced = 2 * slope.waste(floor, side, push) as usize;
+                    let reduced = match slope {
+                        Some(slope) => 2 * slope.waste(floor, side, push) as usize,
+                        None => potential.waste(floor, side, push) as usize,
+                    };
                     this.dearest = this.dearest.max(reduced);
                     arena.lists.effects[side][64 * direction.index() + from.index() % 64] =
                         Effect {
@@ -135,7 +148,7 @@ impl Small {
         arena.marks[usize::from(SOLVED)][Backward] = word(floor.squares);
         arena.add_outset(Forward, start, board.player, 0);
         for square in board.ends() {
-            let reduced = slope.ending(square);
+            let reduced = slope.map_or(0, |it| it.ending(square));
             this.meetings.endings[square.index() % 64] = reduced as u8;
             arena.add_outset(Backward, SOLVED, square, reduced as usize);
         }
@@ -199,7 +212,7 @@ impl<const W: usize> Engine<Facts<W>> for Small {
     }
 
     fn lower_bound(&self, _: &Facts<W>) -> u64 {
-        (Frontier::sum(&self.frontiers) as u64).saturating_add_signed(self.discount)
+        (Frontier::sum(&self.frontiers, self.is_even) as u64).saturating_add_signed(self.discount)
     }
 
     fn argument(&self, facts: &Facts<W>) -> Option<Argument> {

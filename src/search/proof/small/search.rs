@@ -33,10 +33,11 @@ impl WithOctets for Stint<'_> {
 
     #[inline(always)]
     fn run(self, kind: impl Octet) -> (u64, Progress) {
-        let Small { arena, rows, frontiers, grounds, meetings, side, dearest, .. } = self.search;
+        let Small { arena, rows, frontiers, grounds, meetings, side, dearest, is_even, .. } =
+            self.search;
         let (mut arena, mut spent) = (arena.open(), 0);
         loop {
-            if Frontier::sum(frontiers) >= meetings.best.reduced.min(self.known) {
+            if Frontier::sum(frontiers, *is_even) >= meetings.best.reduced.min(self.known) {
                 return (spent, Progress::Complete);
             }
             if spent >= self.nodes {
@@ -46,7 +47,7 @@ impl WithOctets for Stint<'_> {
             if cost + *dearest >= COSTS || !arena.has_room() {
                 return (spent, Progress::Retired);
             }
-            meetings.least = cost + frontiers[side.opposite()].least;
+            meetings.least = Frontier::sum(frontiers, *is_even);
             let frontier = &mut frontiers[*side];
             let (arena, ground) = (&mut arena, &grounds[*side]);
             let queued = match side {
