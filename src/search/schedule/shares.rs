@@ -105,10 +105,6 @@ impl Entry {
             SlopeOptimizer if is_finding => 3,
             // FESS learns its own corrals, so this learner serves only a proof that is in reach.
             Corrals if !is_alone && (now.any_will_do || is_vast) => 0,
-            // A solution that has long stood is likely the best, and waits for the bound.
-            Relaxed if now.proven_only && now.is_stale && now.stage == Stage::Improving => {
-                3 * usual
-            }
             // A late first solution is long, and little time may be left to shorten it.
             Optimizer if now.is_gaining && now.size != Size::Modest && !now.proven_only => {
                 6 * usual
