@@ -17,6 +17,8 @@
 //! | Solve one level | [`solve`], or a [`Solver`] for many |
 //! | Read level files, and write levels and answers | [`mod@format`] |
 //! | Solve files and folders in parallel | [`batch`] |
+//! | Rate and explain a level, or give a hint | [`analysis`] |
+//! | Make new levels | [`mod@generate`] |
 //! | Read a run folder | [`run`] |
 //! | Mark an answer | [`verify`] |
 //! | Check a run against an earlier one | [`compare`] |
@@ -27,6 +29,7 @@
 // Some helpers serve only the pages.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+pub mod analysis;
 pub mod batch;
 #[cfg(all(feature = "cli", unix))]
 mod bench;
@@ -39,6 +42,7 @@ pub mod cli;
 mod collect;
 pub mod compare;
 pub mod format;
+pub mod generate;
 #[doc(hidden)]
 pub mod input;
 mod merge;

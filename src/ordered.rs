@@ -5,6 +5,7 @@
 
 use std::{
     collections::VecDeque,
+    io,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     sync::{
         Arc, Mutex, PoisonError,
@@ -81,6 +82,40 @@ impl<J, R> Ordered<J, R> {
         self.first += ready;
         self.waiting.drain(..ready).flatten()
     }
+}
+
+/// Works on `jobs` with so many threads, each of which makes its own `worker`. Meanwhile this thread reads the jobs,
+/// and lets `deliver` have the results in order. After an error it calls `stop`, to hurry the workers.
+pub(crate) fn for_each<J: Send, R: Send, E, W: FnMut(J) -> R>(
+    threads: usize,
+    jobs: impl Iterator<Item = J>,
+    worker: impl Fn() -> W + Sync,
+    mut deliver: impl FnMut(R) -> Result<(), E>,
+    stop: impl FnOnce(),
+) -> io::Result<Result<(), E>> {
+    /// How many jobs are read ahead of the threads.
+    const AHEAD: usize = 64;
+    let (results, queue) = Ordered::new();
+    thread::scope(|scope| {
+        let run = || {
+            let (mut results, mut jobs) = (results, jobs.fuse());
+            for _ in 0..threads {
+                thread::Builder::new().spawn_scoped(scope, || queue.serve(worker()))?;
+            }
+            loop {
+                let room = AHEAD.max(2 * threads) - results.unfinished();
+                jobs.by_ref().take(room).for_each(|job| results.add(job));
+                if results.unfinished() == 0 {
+                    return Ok(Ok(()));
+                } else if let Err(error) = results.take(Duration::MAX).try_for_each(&mut deliver) {
+                    return Ok(Err(error));
+                }
+            }
+        };
+        let end = run();
+        stop();
+        end
+    })
 }
 
 #[cfg(test)]

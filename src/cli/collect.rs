@@ -8,10 +8,12 @@ use super::{
     Exit, Failure,
     destination::{self, Destination},
     dialect::DialectArgs,
+    limits::Limits,
     output::{BAD, BOLD, GOOD, WARN, say, stdout},
     summary, unfinished,
 };
 use crate::{
+    budget::Budget,
     collect::{Collection, Only, Order, PackFormat, Sources},
     format::text::for_terminal,
     replace::{Content, Output},
@@ -23,7 +25,8 @@ const EXAMPLES: &str = "\
 Examples:
   sokobatch collect mine.sok downloads -o mine.sok         Add new levels and better solutions
   sokobatch collect mine.sok results/latest -o mine.sok    Keep the solutions of a run
-  sokobatch collect results/latest --sort effort -o a.slc  Order a pack by difficulty
+  sokobatch collect mine.sok --sort difficulty -o a.slc    Order a pack as people would find it
+  sokobatch collect mine.sok --exclude packs --plain -o -  Leave out old levels, and our notes
   sokobatch collect packs --duplicates                     List the twins
 
 Exit status:
@@ -63,6 +66,14 @@ pub struct Args {
     #[arg(long, value_name = "STATUS", value_delimiter = ',', ignore_case = true)]
     only: Vec<Standing>,
 
+    /// Leave out the twins of the levels here; may be repeated. With --duplicates, list those too
+    #[arg(long, value_name = "PATH")]
+    exclude: Vec<PathBuf>,
+
+    /// Write no notes on sources, other titles, statuses or effort: for a pack to publish
+    #[arg(long)]
+    plain: bool,
+
     /// List the levels that are the same puzzle, and write nothing
     #[arg(long)]
     duplicates: bool,
@@ -77,6 +88,9 @@ pub struct Args {
     /// No summary; faults, what the format drops and any copy of the old file are still shown
     #[arg(short, long)]
     quiet: bool,
+
+    #[command(flatten)]
+    limits: Limits,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -102,6 +116,8 @@ enum Sort {
     /// The nodes that a run spent on the level
     #[value(alias = "nodes", alias = "search-effort")]
     Effort,
+    /// How hard people find it, as `analyze` says; the limits are for this
+    Difficulty,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -152,6 +168,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let sources = Sources {
         paths: args.sources.clone(),
         inputs: args.inputs.clone(),
+        exclude: args.exclude.clone(),
         dialect: args.dialect.dialect(),
         target: target.map(PathBuf::from),
         lists_twins: args.duplicates,
@@ -173,7 +190,15 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     } else if args.duplicates {
         return list_twins(&collection, args.quiet).map(|()| exit);
     }
-    args.sort.into_iter().for_each(|by| sort(&mut collection, by));
+    let excluded = collection.drop_excluded();
+    if collection.puzzles() == 0 {
+        return Err(Failure::new("every level is the twin of an excluded one"));
+    } else if let Some(by) = args.sort {
+        sort(&mut collection, by, &args.limits)?;
+    }
+    if args.plain {
+        collection.make_plain();
+    }
 
     let [unheld, unheld_of_target] = collection.unheld(format);
     let name = target.map_or("standard output".into(), |path| path.display().to_string());
@@ -194,7 +219,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     destination.finish()?;
 
     if !args.quiet {
-        print_summary(&collection, distinct, &name);
+        print_summary(&collection, (distinct, excluded), &name);
     }
     if let Some(lost) = unheld.in_words() {
         say!("{WARN}warning:{WARN:#} this format cannot hold {lost}; a .sok file holds everything");
@@ -202,21 +227,31 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     Ok(exit)
 }
 
-fn sort(collection: &mut Collection, by: Sort) {
-    let (order, figure) = match by {
-        Sort::Length => (Order::Moves, "solution"),
-        Sort::Pushes => (Order::Pushes, "solution"),
-        Sort::Boxes => (Order::Boxes, "boxes"),
-        Sort::Effort => (Order::Effort, "search effort"),
+fn sort(collection: &mut Collection, by: Sort, limits: &Limits) -> Result<(), Failure> {
+    const SOLVE: &str = "Run `sokobatch solve`, and name its run folder as a source.";
+    let (order, figure, advice) = match by {
+        Sort::Length => (Order::Moves, "solution", SOLVE),
+        Sort::Pushes => (Order::Pushes, "solution", SOLVE),
+        Sort::Boxes => (Order::Boxes, "boxes", SOLVE),
+        Sort::Effort => (Order::Effort, "search effort", SOLVE),
+        Sort::Difficulty => {
+            let settings = limits.settings();
+            collection.rate((&settings, &Budget::new(&settings, 0)?))?;
+            (
+                Order::Difficulty,
+                "difficulty",
+                "They have no solution, or too many positions for the limits.",
+            )
+        }
     };
     let lacking = collection.sort(order);
     if lacking > 0 {
         say!(
-            "{WARN}warning:{WARN:#} put last, with no {figure} to sort by: {}. \
-             Run `sokobatch solve`, and name its run folder as a source.",
+            "{WARN}warning:{WARN:#} put last, with no {figure} to sort by: {}. {advice}",
             levels(lacking)
         );
     }
+    Ok(())
 }
 
 fn list_twins(collection: &Collection, quiet: bool) -> Result<(), Failure> {
@@ -235,7 +270,7 @@ fn list_twins(collection: &Collection, quiet: bool) -> Result<(), Failure> {
     Ok(())
 }
 
-fn print_summary(collection: &Collection, distinct: usize, name: &str) {
+fn print_summary(collection: &Collection, (distinct, excluded): (usize, usize), name: &str) {
     let mut improved = 0;
     for better in collection.improvements() {
         let [before, now] = better.lengths.map(units::length);
@@ -246,8 +281,11 @@ fn print_summary(collection: &Collection, distinct: usize, name: &str) {
     say!("{BOLD}Collected {}{BOLD:#} into {}", levels(collection.puzzles()), for_terminal(name));
     let twins = counted(collection.sightings - distinct, ("twin", "twins"));
     say!("  Read       {}, with {twins}", levels(collection.sightings));
-    if distinct > collection.puzzles() {
-        say!("  Left out   {} of another status", levels(distinct - collection.puzzles()));
+    if let others @ 1.. = distinct - excluded - collection.puzzles() {
+        say!("  Left out   {} of another status", levels(others));
+    }
+    if excluded > 0 {
+        say!("  Left out   {} of excluded levels", counted(excluded, ("twin", "twins")));
     }
     say!("  Solutions  for {}; {} improved", levels(collection.solved()), units::count(improved));
     let skipped = summary::skipped(&collection.skipped);

@@ -85,6 +85,11 @@ pub fn check_apart(
     Ok(())
 }
 
+/// Refuses an output that is one of `inputs`.
+pub fn check_not_among(out: Option<&Path>, inputs: &[PathBuf]) -> Result<(), Failure> {
+    check_apart(out, &[] as &[&Path], inputs)
+}
+
 /// Says what has left the file, and where it is.
 fn mention(Kept { copy, loss, is_recoded }: &Kept, name: &Path) {
     let reasons = [

@@ -1,6 +1,7 @@
 //! Arguments, messages and exit statuses: one module for each command.
 
 mod advice;
+mod analyze;
 mod baseline;
 mod batch;
 #[cfg(unix)]
@@ -14,12 +15,16 @@ mod dialect;
 mod draw;
 mod exit;
 mod gates;
+mod generate;
+mod hint;
 mod judge;
+mod level_args;
 mod limits;
 mod manual;
 mod merge;
 mod output;
 mod params;
+mod picture;
 mod progress;
 mod rank;
 mod report;
@@ -83,6 +88,8 @@ enum Command {
     Collect(collect::Args),
     Merge(merge::Args),
     Show(show::Args),
+    Analyze(analyze::Args),
+    Generate(generate::Args),
     Params(params::Args),
     Completions(manual::CompletionsArgs),
     Man(manual::ManArgs),
@@ -121,6 +128,8 @@ pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
         Some(Command::Report(args)) => report::run(args),
         Some(Command::Collect(args)) => collect::run(args),
         Some(Command::Show(args)) => show::run(args),
+        Some(Command::Analyze(args)) => analyze::run(args),
+        Some(Command::Generate(args)) => generate::run(args),
         Some(Command::Params(args)) => params::run(args),
         Some(Command::Merge(args)) => merge::run(args),
         Some(Command::Completions(args)) => manual::completions(args, Cli::command()),

@@ -1,26 +1,25 @@
 //! `sokobatch show`.
 
 use std::{
-    error::Error,
     io::{self, Write},
     path::PathBuf,
     time::Duration,
 };
 
 use super::{
-    Exit, Failure,
-    dialect::DialectArgs,
-    draw,
+    Exit, Failure, draw,
+    hint::{self, Moves, parse_moves},
+    level_args::LevelArgs,
     limits::Limits,
     output::{BAD, BOLD, GOOD, WARN, say, stdout},
+    picture,
     values::{objective_parser, parse_duration},
 };
 use crate::{
-    Limit, Objective, Options, Solution, Verdict,
+    Level, Limit, Objective, Options, Solution, Verdict,
     batch::stored::best_stored,
     budget::Budget,
     format::{Entry, ReadError, text::for_terminal},
-    input::walk,
     run::LevelList,
     solve,
 };
@@ -29,28 +28,30 @@ const EXAMPLES: &str = "\
 Examples:
   sokobatch show pack.xsb --levels 7           Draw a level and a shortest solution
   sokobatch show pack.xsb --levels 7 --play    Watch it being solved
-  sokobatch show pack.sok --stored --play      Watch the solutions stored in a pack";
+  sokobatch show pack.sok --stored --play      Watch the solutions stored in a pack
+  sokobatch show pack.xsb --levels 7 --after ullD    Get a hint in the middle of a game
+  sokobatch show pack.xsb -o sheet.png         Draw a sheet of all levels";
 
-/// Draw levels and their solutions in the terminal
+/// Draw levels and their solutions, in the terminal or as pictures, and give hints
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Level files and folders; - is standard input
-    #[arg(value_name = "PATH", required = true)]
-    paths: Vec<PathBuf>,
-
-    /// Level numbers within each file: 1-10,42,100- [default: all]
-    #[arg(long, value_name = "LIST")]
-    levels: Option<LevelList>,
-
     #[command(flatten)]
-    dialect: DialectArgs,
+    input: LevelArgs,
+
+    /// Draw into a file: an .svg or .png of the levels, or an animated .gif of one level's solution
+    #[arg(short, long, alias = "output", value_name = "FILE", conflicts_with = "play")]
+    out: Option<PathBuf>,
+
+    /// Draw the position after these LURD moves, and give a hint: the next push, or the one that lost the game
+    #[arg(long, value_name = "MOVES", value_parser = parse_moves, conflicts_with = "stored")]
+    after: Option<Moves>,
 
     /// Animate the solution; unless the output is a terminal, print each position
     #[arg(long)]
     play: bool,
 
-    /// The time for each step of --play
+    /// The time for each step of --play, or of a .gif
     #[arg(long, value_name = "TIME", default_value = "150ms", value_parser = parse_duration)]
     delay: Duration,
 
@@ -75,16 +76,23 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     (settings.objective, settings.require_push) = (args.objective, args.require_push);
     let options = Budget::new(&settings, 0)?.options_alone(&settings);
 
-    let names: Vec<_> = args.paths.iter().map(|path| path.display().to_string()).collect();
-    let mut found = walk(&args.paths).map_err(|error| match (&names[..], error.source()) {
-        ([name], Some(cause)) => Failure::new(format!("{name}: cannot read it: {cause}")),
-        _ => Failure::new(error),
-    })?;
-    found.set_dialect(&args.dialect.dialect());
+    let (found, levels) = (args.input.walk()?, args.input.levels.as_ref());
+    if let Some(out) = &args.out {
+        let solve = |entry: &Entry, level: &Level| match search(entry, level, &args, &options).0 {
+            Some(Verdict::Optimal(solution) | Verdict::Solved(solution)) => Some(solution),
+            _ => None,
+        };
+        return picture::draw(
+            (&args.input, &found),
+            args.after.as_ref(),
+            out,
+            (&solve, args.delay),
+        );
+    }
     let is_alone = matches!(&found.files[..], [only] if only.is_named());
-    let (names, mut out, mut exit, mut most) = (names.join(", "), stdout(), None, 0);
+    let (names, mut out, mut exit, mut most) = (args.input.names(), stdout(), None, 0);
     for file in &found.files {
-        let last = args.levels.as_ref().map_or(u64::MAX, LevelList::last);
+        let last = levels.map_or(u64::MAX, LevelList::last);
         for entry in file.open().take(usize::try_from(last).unwrap_or(usize::MAX)) {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -100,7 +108,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
                 }
             };
             most = most.max(entry.number);
-            if args.levels.as_ref().is_none_or(|levels| levels.contains(entry.number)) {
+            if levels.is_none_or(|levels| levels.contains(entry.number)) {
                 if exit.is_some() {
                     writeln!(out)?;
                 }
@@ -138,24 +146,15 @@ fn show(
             return Ok(false);
         }
     };
-    if !args.play {
+    if let Some(moves) = &args.after {
+        return hint::show(out, level, moves, args.play.then_some(args.delay), options);
+    } else if !args.play {
         // The board is there to look at while the search runs.
         draw::board(out, level)?;
         out.flush()?;
     }
 
-    let known_solution =
-        best_stored(level, &entry.solutions, args.objective, args.require_push).ok();
-    let (verdict, reason) = match args.stored {
-        true => (known_solution.map(Verdict::Solved), None),
-        false => {
-            let mut options = options.clone();
-            options.known_solution = known_solution;
-            let outcome = solve(level, &options);
-            let reason = outcome.reason();
-            (Some(outcome.verdict), reason)
-        }
-    };
+    let (verdict, reason) = search(entry, level, args, options);
     let solution = match &verdict {
         Some(Verdict::Optimal(solution) | Verdict::Solved(solution)) => Some(solution),
         _ => None,
@@ -172,7 +171,27 @@ fn show(
     for steps in solution.iter().flat_map(|solution| solution.steps().chunks(72)) {
         writeln!(out, "{}", steps.iter().map(|step| step.letter()).collect::<String>())?;
     }
+    if solution.is_some() && !args.stored {
+        hint::for_saved_game(out, level, entry, options)?;
+    }
     Ok(solution.is_some() || matches!(verdict, Some(Verdict::Unsolvable(_))))
+}
+
+/// The verdict on a level, unless nothing is stored where that is asked for. Also why it has no solution, if so.
+fn search(
+    entry: &Entry,
+    level: &Level,
+    args: &Args,
+    options: &Options,
+) -> (Option<Verdict>, Option<String>) {
+    let known_solution =
+        best_stored(level, &entry.solutions, args.objective, args.require_push).ok();
+    if args.stored {
+        return (known_solution.map(Verdict::Solved), None);
+    }
+    let outcome = solve(level, &Options { known_solution, ..options.clone() });
+    let reason = outcome.reason();
+    (Some(outcome.verdict), reason)
 }
 
 fn describe(verdict: Option<&Verdict>, entry: &Entry, objective: Objective) -> String {

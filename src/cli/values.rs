@@ -1,6 +1,6 @@
 //! How the values of options are spelt.
 
-use std::{num::NonZeroUsize, time::Duration};
+use std::{num::NonZeroUsize, ops::RangeInclusive, str::FromStr, time::Duration};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
@@ -69,6 +69,36 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
         .ok_or_else(|| "expected a whole number above 0, such as 50000 or 2M".into())
 }
 
+/// `50-60`, `50-`, `-60` or `50`, where an open end is that of `all`.
+pub fn parse_range<T: FromStr + PartialOrd + Copy>(
+    text: &str,
+    all: RangeInclusive<T>,
+) -> Result<RangeInclusive<T>, String> {
+    let (least, most) = text.split_once(['-', '–']).unwrap_or((text, text));
+    let end = |text: &str, open: &T| {
+        if text.trim().is_empty() { Some(*open) } else { text.trim().parse().ok() }
+    };
+    let range = end(least, all.start()).zip(end(most, all.end())).map(|(least, most)| least..=most);
+    range
+        .filter(|it| !it.is_empty() && !text.is_empty())
+        .ok_or_else(|| "expected a range such as 50-60, 50-, -60 or 50".into())
+}
+
+/// `12x10`, as a width and a height.
+pub fn parse_board_size(text: &str) -> Result<(usize, usize), String> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let size = width.trim().parse().ok().zip(height.trim().parse().ok());
+    size.ok_or_else(|| "expected a width and a height, such as 12x10".into())
+}
+
+/// A percentage, as a share from 0 to 1.
+pub fn parse_share(text: &str) -> Result<f64, String> {
+    let percent = text.trim().strip_suffix('%').or(Some(text).filter(|&it| it == "0"));
+    let percent =
+        percent.and_then(|it| it.trim().parse().ok()).filter(|it| (0.0..=100.0).contains(it));
+    percent.map(|it: f64| it / 100.0).ok_or_else(|| "expected a percentage from 0% to 100%".into())
+}
+
 /// A percentage or a factor, as the ratio of new to old.
 pub fn parse_growth(text: &str) -> Result<f64, String> {
     let text = text.trim();
@@ -125,6 +155,19 @@ mod tests {
         for text in ["", "0", "-5", "1.5", "1e30", "inf", "k"] {
             assert!(parse_count(text).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn ranges_and_shares() {
+        for (text, range) in [("50-60", 50..=60), ("50-", 50..=99), ("-60", 1..=60), ("7", 7..=7)] {
+            assert_eq!(parse_range(text, 1..=99), Ok(range), "{text}");
+        }
+        for text in ["", "60-50", "a-b", "1-2-3", "1.5"] {
+            assert!(parse_range(text, 1..=99).is_err(), "{text}");
+        }
+        assert!(parse_range("nan", 0.0..=9.0).is_err());
+        assert_eq!(["20%", "0", "100 %"].map(|it| parse_share(it).unwrap()), [0.2, 0.0, 1.0]);
+        assert!(["20", "0.2", "101%", "-1%"].iter().all(|it| parse_share(it).is_err()));
     }
 
     #[test]

@@ -5,7 +5,7 @@ mod header;
 pub(crate) mod loss;
 mod problem;
 mod puzzle;
-mod shape;
+pub(crate) mod shape;
 mod slc;
 mod sok;
 mod sources;
@@ -31,9 +31,15 @@ pub use self::{
     sources::Sources,
 };
 use crate::{
-    budget::headroom::{Headroom, NoHeadroom},
+    Level,
+    analysis::pack::difficulties,
+    budget::{
+        Budget,
+        headroom::{Headroom, NoHeadroom},
+    },
+    format::ReadError,
     input::{Skipped, WalkError},
-    run::ReportError,
+    run::{ReportError, Settings},
 };
 
 /// Why nothing was collected.
@@ -45,6 +51,9 @@ pub enum CollectError {
     /// A run cannot be read.
     #[error(transparent)]
     Report(#[from] ReportError),
+    /// What was to be excluded cannot all be read.
+    #[error("{0}: {1}, so its twins cannot be left out")]
+    Excluded(String, #[source] ReadError),
     /// The sources up to this place have filled the memory.
     #[error(
         "there is no memory for a collection beyond {0}, so nothing was written: \
@@ -75,6 +84,8 @@ pub enum Order {
     Boxes,
     /// The nodes that a run has spent.
     Effort,
+    /// As it has been [rated](Collection::rate).
+    Difficulty,
 }
 
 /// What a format has no place for.
@@ -142,6 +153,18 @@ impl Collector {
         puzzles[at].add(sighting, &shape, (is_new, self.lists_twins), problems);
         is_new
     }
+
+    /// Marks the puzzle of which the `level` at this `place` is a twin, if there is one.
+    fn exclude(&mut self, level: &Level, place: impl FnOnce() -> String) {
+        let shape = Shape::of(level);
+        let Some(&at) = self.places.get(&shape.key()) else { return };
+        let puzzle = &mut self.collection.puzzles[at];
+        puzzle.is_excluded = true;
+        if self.lists_twins {
+            let difference = shape.fit(level.player(), &puzzle.level).difference();
+            puzzle.twins.push(Twin { place: place(), difference });
+        }
+    }
 }
 
 impl Collection {
@@ -158,6 +181,23 @@ impl Collection {
     /// Keeps the puzzles that have one of these statuses.
     pub fn retain(&mut self, statuses: &[Only]) {
         self.puzzles.retain(|puzzle| statuses.iter().any(|&status| puzzle.is(status)));
+    }
+
+    /// Drops the twins of excluded levels, and returns how many they were.
+    pub fn drop_excluded(&mut self) -> usize {
+        self.puzzles.extract_if(.., |puzzle| puzzle.is_excluded).count()
+    }
+
+    /// Drops the notes that collecting adds to levels. The names of packs stay, or one author could pass for another.
+    pub fn make_plain(&mut self) {
+        self.puzzles.iter_mut().for_each(Puzzle::make_plain);
+    }
+
+    /// Works out the difficulty of each puzzle, within these limits. The error is that of starting a thread.
+    pub fn rate(&mut self, limits: (&Settings, &Budget)) -> io::Result<()> {
+        let all = difficulties(self.puzzles.iter().map(|puzzle| &puzzle.level), limits)?;
+        self.puzzles.iter_mut().zip(all).for_each(|(puzzle, own)| puzzle.difficulty = own);
+        Ok(())
     }
 
     /// Sorts the puzzles. Returns how many lack the figure: those come last, in their order.

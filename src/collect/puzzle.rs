@@ -90,13 +90,29 @@ pub(super) struct Puzzle {
     pub twins: Vec<Twin>,
     /// What the file to be replaced has for it that an SLC file cannot hold.
     pub target_has: Unheld,
+    /// Whether it is the twin of a level that is to be left out.
+    pub is_excluded: bool,
+    pub difficulty: Option<f64>,
 }
 
 impl Puzzle {
     pub fn new(first: &Sighting) -> Self {
         let (title, notes, best, first_lengths, claims, twins, target_has) = Default::default();
+        let (is_excluded, difficulty) = (false, None);
         let (level, place) = (first.level.clone(), first.place.as_str().into());
-        Self { level, place, title, notes, best, first_lengths, claims, twins, target_has }
+        Self {
+            level,
+            place,
+            title,
+            notes,
+            best,
+            first_lengths,
+            claims,
+            twins,
+            target_has,
+            is_excluded,
+            difficulty,
+        }
     }
 
     /// Takes in all that a level with this `shape` brings.
@@ -188,6 +204,19 @@ impl Puzzle {
         self.notes.0.iter().filter(|note| !is_title(note) && seen.insert(*note)).collect()
     }
 
+    /// Drops the notes that collecting adds. A `Source` that names no level of a file is an author's own.
+    pub fn make_plain(&mut self) {
+        let is_place =
+            |text: &str| text.rsplit_once(" level ").is_some_and(|it| it.1.parse::<u64>().is_ok());
+        self.notes
+            .0
+            .retain(|it| !(it.is(Note::OTHER_TITLE) || it.is(Note::SOURCE) && is_place(it.text())));
+        self.claims = Claims::default();
+        for kept in self.best.iter_mut().flatten() {
+            *kept = Arc::new(Kept { lurd: kept.lurd.clone(), source: String::new(), ..**kept });
+        }
+    }
+
     pub fn is_solved(&self) -> bool {
         self.best.is_some() || self.level.starts_solved()
     }
@@ -235,6 +264,8 @@ impl Puzzle {
             Order::Pushes => cost(1),
             Order::Boxes => Some((self.level.boxes() as u64, 0)),
             Order::Effort => Some((self.is(Only::Unsolved).into(), self.claims.effort?)),
+            // Floats that are not negative are in the order of their bits.
+            Order::Difficulty => Some((self.difficulty?.to_bits(), cost(0).map_or(0, |it| it.0))),
         }
     }
 

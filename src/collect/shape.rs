@@ -40,14 +40,14 @@ impl Turn {
 }
 
 /// The part of a board that matters, with the player's whole region in place of the player.
-pub(super) struct Shape {
+pub(crate) struct Shape {
     corner: Cell,
     size: [usize; 2],
     squares: Vec<u8>,
 }
 
 /// How a twin lies on the board that stands for its puzzle.
-pub(super) struct Fit<'a> {
+pub(crate) struct Fit<'a> {
     level: &'a Level,
     /// Each way, with where the twin's start comes to lie.
     ways: Vec<(Turn, usize)>,

@@ -5,6 +5,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+use foldhash::HashSet;
+
 use super::{
     CollectError, Collection, Collector,
     header::{PACK, hand_down},
@@ -33,6 +35,8 @@ pub struct Sources {
     pub paths: Vec<PathBuf>,
     /// Where the level files of the runs are now, if they have moved.
     pub inputs: Vec<PathBuf>,
+    /// Level files and folders whose puzzles are marked as excluded, and not added.
+    pub exclude: Vec<PathBuf>,
     /// Of the level files.
     pub dialect: Dialect,
     /// The file that the collection will replace.
@@ -46,6 +50,7 @@ impl Sources {
     pub fn collect(&self) -> Result<Collection, CollectError> {
         let mut collector = Collector { lists_twins: self.lists_twins, ..Collector::default() };
         let target = self.target.as_ref().and_then(|path| fs::canonicalize(path).ok());
+        let mut own_files = HashSet::default();
         for path in &self.paths {
             if is_run(path) {
                 self.read_run(path, &mut collector)?;
@@ -57,15 +62,26 @@ impl Sources {
             skipped.hidden += found.skipped.hidden;
             skipped.run_folders += found.skipped.run_folders;
             skipped.special += found.skipped.special;
-            let source = label(path);
-            let folder = if path.is_dir() { &*source } else { source.parent().unwrap_or(&source) };
             for file in &found.files {
-                let name = match file.origin {
-                    Origin::Stdin | Origin::Stream => file.name.clone(),
-                    _ => path_to_name(&folder.join(&file.name)),
-                };
-                let is_target = target.is_some() && fs::canonicalize(file.on_disk()).ok() == target;
-                read_file(file, &name, is_target, &mut collector)?;
+                let on_disk = fs::canonicalize(file.on_disk()).ok();
+                let is_target = target.is_some() && on_disk == target;
+                read_file(file, &name_of(file, path), is_target, &mut collector)?;
+                own_files.extend(on_disk);
+            }
+        }
+        for path in &self.exclude {
+            let mut found = walk(&[path])?;
+            found.set_dialect(&self.dialect);
+            // A source may lie in a folder that it is held against.
+            let is_own = |it: &InputFile| {
+                fs::canonicalize(it.on_disk()).is_ok_and(|it| own_files.contains(&it))
+            };
+            found.files.retain(|it| !(path.is_dir() && is_own(it)));
+            for (file, entry) in found.entries(None) {
+                let entry =
+                    entry.map_err(|why| CollectError::Excluded(name_of(file, path), why))?;
+                let place = || units::place((&name_of(file, path), Some(entry.number)));
+                entry.level.iter().for_each(|level| collector.exclude(level, place));
             }
         }
         Ok(collector.collection)
@@ -130,6 +146,16 @@ fn label(path: &Path) -> PathBuf {
     let is_name = |part: &Component| matches!(part, Component::Normal(_));
     let names: Vec<_> = path.components().filter(is_name).collect();
     names[if path.is_absolute() { names.len().saturating_sub(2) } else { 0 }..].iter().collect()
+}
+
+/// What to call a `file` of the source at `path`.
+fn name_of(file: &InputFile, path: &Path) -> String {
+    let source = label(path);
+    let folder = if path.is_dir() { &*source } else { source.parent().unwrap_or(&source) };
+    match file.origin {
+        Origin::Stdin | Origin::Stream => file.name.clone(),
+        _ => path_to_name(&folder.join(&file.name)),
+    }
 }
 
 fn read_file(

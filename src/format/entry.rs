@@ -44,6 +44,8 @@ pub struct Entry {
     pub warning: Option<String>,
     /// Empty unless the reader was asked for them.
     pub(crate) notes: Notes,
+    /// The moves of the last game that is stored with it and not played in reverse, unchecked.
+    pub(crate) saved_game: Option<String>,
 }
 
 impl Entry {
@@ -59,6 +61,7 @@ impl Entry {
             solutions,
             warning: None,
             notes: Notes::default(),
+            saved_game: None,
         }
     }
 

@@ -279,7 +279,15 @@ impl Gap {
                     entry.solutions.push(StoredSolution { line, text, source: None, measure });
                 }
             }
-            _ => self.remark(line, &text),
+            entry => {
+                if let Some(entry) = entry
+                    && meaning == Meaning::Snapshot
+                    && !text.contains('[')
+                {
+                    entry.saved_game = Some(text.clone());
+                }
+                self.remark(line, &text);
+            }
         }
         if let Some((line, title)) = title {
             self.words(line, &title, false);

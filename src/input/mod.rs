@@ -2,6 +2,7 @@
 
 mod answer_names;
 pub(crate) mod boards;
+mod entries;
 mod file;
 mod portable;
 mod walk;

@@ -246,14 +246,31 @@ impl Level {
 
     /// The same level with the player, and the boxes within their reach, on other floor cells.
     pub(crate) fn rearranged(&self, boxes: &[Cell], player: Cell) -> Self {
-        let index = |cell: Cell| cell.row * self.width + cell.column;
         let mut tiles = self.tiles.clone();
         tiles
             .iter_mut()
             .filter(|tile| tile.is_inside() && tile.has_box())
             .for_each(Tile::toggle_box);
-        boxes.iter().for_each(|&cell| tiles[index(cell)].toggle_box());
-        Self { tiles, player: index(player), ..*self }
+        boxes.iter().for_each(|&cell| tiles[self.index(cell)].toggle_box());
+        Self { tiles, player: self.index(player), ..*self }
+    }
+
+    /// The level with other XSB symbols on some cells, if that is playable.
+    pub(crate) fn edited(&self, edits: &[(Cell, u8)]) -> Option<Self> {
+        let symbol = |(at, tile): (usize, &Tile)| tile.symbol(at == self.player) as u8;
+        let mut symbols = Vec::from_iter(self.tiles.iter().enumerate().map(symbol));
+        edits.iter().for_each(|&(cell, symbol)| symbols[self.index(cell)] = symbol);
+        let edited = Self::from_rows(&Vec::from_iter(symbols.chunks(self.width))).ok();
+        edited.filter(|it| it.width == self.width)
+    }
+
+    /// The cells whose tiles are `wanted`, row by row.
+    pub(crate) fn cells(&self, wanted: impl Fn(Tile) -> bool) -> Vec<Cell> {
+        (0..self.tiles.len()).filter(|&at| wanted(self.tiles[at])).map(|at| self.cell(at)).collect()
+    }
+
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        cell.row * self.width + cell.column
     }
 
     pub(crate) fn player_index(&self) -> usize {

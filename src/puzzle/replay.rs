@@ -144,6 +144,13 @@ impl<'a> Game<'a> {
         tiles.chunks(level.width()).zip((0..).step_by(level.width())).map(row).collect()
     }
 
+    /// The position now, as a level that starts there.
+    pub(crate) fn position(&self) -> Level {
+        let Grid { level, tiles, .. } = &self.grid;
+        let boxes = (0..tiles.len()).filter(|&at| tiles[at].is_inside() && tiles[at].has_box());
+        level.rearranged(&Vec::from_iter(boxes.map(|at| level.cell(at))), self.player())
+    }
+
     /// The steps taken, if every box is on a goal.
     pub fn finish(self) -> Result<Solution, ReplayError> {
         self.grid.check_solved().map(|()| Solution::new(self.steps))

@@ -1,9 +1,11 @@
-//! Renders a run, a comparison of two or a ranking of many, for people and for other programs.
+//! Renders a run, a comparison of two, a ranking of many, an analysis or a board, for people and for other programs.
 
 mod chart;
 pub mod comparison;
 mod document;
 mod escape;
+pub mod findings;
 mod page;
+pub mod picture;
 pub mod ranking;
 pub mod report;

@@ -100,7 +100,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The lower bound in the objective's first measure.
-    fn bound(&self) -> u64 {
+    pub fn bound(&self) -> u64 {
         self.lower / self.costs.unit
     }
 

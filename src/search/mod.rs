@@ -18,6 +18,7 @@ mod schedule;
 mod solver;
 pub(crate) mod stats;
 mod store;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -34,3 +35,4 @@ pub use options::{Cancel, Improvement, MemoryPool, Objective, Observer, Options,
 pub use outcome::{Limit, Outcome, Proof, Verdict};
 pub(crate) use solver::in_turn;
 pub use solver::{Solver, solve};
+pub(crate) use survey::Survey;

@@ -6,14 +6,15 @@ use std::{
 };
 
 use crate::{
-    Level,
+    Cell, Level,
     search::{
         findings::Findings,
-        meter::Clock,
+        meter::{Clock, Meter},
         options::Options,
         outcome::{Limit, Outcome},
         schedule::Job,
         store::{self, IdleBlocks, Memory},
+        survey::{self, Survey},
     },
 };
 
@@ -52,6 +53,39 @@ impl Solver {
         let peak = memory.peak() as u64;
         self.idle = memory.close();
         findings.conclude(end, peak)
+    }
+
+    /// Surveys all positions of a level, as far as the limits of `options` allow. Also gives the nodes spent.
+    pub(crate) fn survey(
+        &mut self,
+        level: &Level,
+        found: &mut Survey,
+        options: &Options,
+    ) -> (Result<(), Limit>, u64) {
+        self.metered(options, |memory, meter| survey::survey(level, found, memory, meter))
+    }
+
+    /// Whether these `boxes` can all get to goals, once the others have been taken away. Also gives the nodes spent.
+    pub(crate) fn can_finish(
+        &mut self,
+        level: &Level,
+        boxes: &[Cell],
+        options: &Options,
+    ) -> (Result<bool, Limit>, u64) {
+        self.metered(options, |memory, meter| survey::can_finish(level, boxes, memory, meter))
+    }
+
+    fn metered<T>(
+        &mut self,
+        options: &Options,
+        work: impl FnOnce(&Memory, &mut Meter) -> T,
+    ) -> (T, u64) {
+        let (clock, nodes) = (Clock::start(options), options.node_limit.unwrap_or(u64::MAX));
+        let memory = Memory::new(&options.memory, mem::take(&mut self.idle), &clock);
+        let mut meter = Meter::new(&clock, nodes, nodes);
+        let result = work(&memory, &mut meter);
+        self.idle = memory.close();
+        (result, meter.used())
     }
 
     /// As [`solve`](Self::solve), for one of several solvers that share a pool of memory and a

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{inputs::levels_of, request::VerifyError};
+use super::request::VerifyError;
 use crate::{
     format::{Depth, Entry, ReadError},
     input::{InputFile, Origin, Walk},
@@ -137,8 +137,7 @@ impl<'a> Run<'a> {
         let number = |item: &Result<Entry, _>| item.as_ref().ok().map(|entry| entry.number);
         let mut levels = (self.files.iter())
             .flat_map(move |(name, file)| {
-                levels_of(file, to_read, Depth::Levels)
-                    .map(move |item| (name.as_str(), *file, item))
+                file.entries(to_read, Depth::Levels).map(move |item| (name.as_str(), *file, item))
             })
             .filter(move |(.., item)| has(asked, number(item)))
             .zip((0..).map(move |row| shard.is_whole() || self.same_paths && shard.has(row)))

@@ -7,30 +7,10 @@ use std::{
 };
 
 use super::{Grade, Mark};
-use crate::{
-    format::{Depth, Entry, ReadError, loose_lurd, parse_answer},
-    input::InputFile,
-    run::LevelList,
-};
+use crate::format::{loose_lurd, parse_answer};
 
 /// The most bytes of an answer file: the longest solution, with room to be spaced out.
 const MAX_ANSWER: u64 = 64 << 20;
-
-/// The wanted levels of a file. One that was merely walked over may hold none.
-pub(super) fn levels_of<'a>(
-    file: &InputFile,
-    wanted: Option<&'a LevelList>,
-    depth: Depth,
-) -> impl Iterator<Item = Result<Entry, ReadError>> + Send + use<'a> {
-    let named = file.is_named();
-    let last = wanted.map_or(u64::MAX, LevelList::last);
-    file.open_to(depth).take(usize::try_from(last).unwrap_or(usize::MAX)).filter(move |item| {
-        match item {
-            Ok(entry) => wanted.is_none_or(|wanted| wanted.contains(entry.number)),
-            Err(error) => named || !matches!(error, ReadError::NoLevel),
-        }
-    })
-}
 
 /// The path of a level's answer file or, if there is none, of a file of LURD that stands for it:
 /// `a.sok/7.sol`, or `a.sol` for the first level of `a.sok`.

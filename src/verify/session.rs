@@ -11,7 +11,7 @@ use super::{
     claims::{Pair, Run},
     contest,
     examiner::Examiner,
-    inputs::{find_answer, levels_of, or_lurd_file, read_answer},
+    inputs::{find_answer, or_lurd_file, read_answer},
     parallel::in_order,
     request::{Marked, Request, Source, VerifyError},
     row, stored,
@@ -36,7 +36,7 @@ pub fn verify(
     let wanted = settings.levels.as_ref();
     let depth = if matches!(source, Source::Stored) { Depth::Notes } else { Depth::Levels };
     let mut levels = (walk.files.iter())
-        .flat_map(|file| levels_of(file, wanted, depth).map(move |item| Ok((file, item))));
+        .flat_map(|file| file.entries(wanted, depth).map(move |item| Ok((file, item))));
     match source {
         Source::Stored => in_order(settings, levels, deliver, |examiner, (file, item)| {
             mark_level(file, &item, *contest, |entry, level| {

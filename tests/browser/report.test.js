@@ -162,3 +162,16 @@ for (const address of ["run/report.html", "run/report.html#file=packs/4-hard.xsb
     }
   }
 }
+
+test("the page of an analysis sorts by its columns, and shows the findings", async () => {
+  sokobatch("analyze levels/packs/2-easy.xsb --out analysis.html", 0);
+  await visit("analysis.html", {}, async (page) => {
+    await page.click("th[data-sort=difficulty] button");
+    const figures = (await page.locator("#rows td:nth-child(4)").allTextContents()).map(Number);
+    assert.deepEqual(figures, figures.toSorted((a, b) => b - a));
+    assert.ok(figures[0] > figures.at(-1));
+    await page.click("#rows tr");
+    assert.ok((await page.textContent("#findings")).startsWith(`Difficulty: ${figures[0].toFixed(2)}`));
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, "analysis.png") });
+  });
+});

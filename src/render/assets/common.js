@@ -23,6 +23,11 @@
  * @property {string[] | null} board XSB rows, all of one length.
  * @property {number[]} [fixed] The cells of boxes that count as walls.
  * @property {string | null} solution LURD, which has been replayed on the board.
+ * @property {number | null} [difficulty] Only an analysis has this, and those that follow.
+ * @property {number | null} [solutions]
+ * @property {number | null} [useless]
+ * @property {string | null} [shortcut]
+ * @property {string} [findings]
  */
 
 /**

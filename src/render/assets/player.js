@@ -47,6 +47,7 @@ class Player {
     Player.say("title", nameOf(row));
     Player.say("place", placeOf(row));
     Player.say("message", `${row.message} ${lost}`.trim());
+    Player.say("findings", row.findings ?? "");
     Player.say("copied", "");
     element("facts", HTMLElement).replaceChildren(...statusLabel(row), Player.facts(row));
     element("stage", HTMLElement).hidden = !row.board;

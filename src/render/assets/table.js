@@ -3,6 +3,7 @@
 
 const PAGE = 25;
 const STATUSES = ["optimal", "solved", "unsolvable", "timeout", "node_limit", "memory_limit", "invalid", "error"];
+const SHORTCUTS = ["walk", "order", "idea"];
 const UNANSWERED = "without an answer";
 
 /** @type {Record<string, (row: Row, index: number) => number | null>} */
@@ -14,6 +15,21 @@ const SORT_KEYS = {
   pushes: (row) => row.pushes,
   nodes: (row) => row.nodes,
   time_ms: (row) => row.time_ms,
+  difficulty: (row) => row.difficulty ?? null,
+  solutions: (row) => row.solutions ?? null,
+  useless: (row) => row.useless ?? null,
+  shortcut: (row) => (row.shortcut ? SHORTCUTS.indexOf(row.shortcut) : null),
+};
+
+/**
+ * How the figures that are no plain counts are shown.
+ * @type {Record<string, (figure: number) => string>}
+ */
+const FORMATS = {
+  time_ms: formatTime,
+  difficulty: (figure) => figure.toFixed(2),
+  solutions: (figure) => (figure < 1e9 ? formatCount(figure) : figure.toExponential(1)),
+  shortcut: (figure) => SHORTCUTS[figure],
 };
 
 /**
@@ -259,17 +275,11 @@ class LevelTable {
     if (row.board) drawBoard(picture, new Position(row, ""), [44, 40]);
     const name = make("button", "", picture, make("b", "", nameOf(row)), make("small", "", placeOf(row)));
     if (["invalid", "error"].includes(row.status)) name.append(make("span", "reason", row.message));
-    const line = make(
-      "tr",
-      "",
-      make("td", "", name),
-      make("td", "", ...statusLabel(row)),
-      make("td", "number extra", formatCount(row.boxes)),
-      make("td", "number", formatCount(row.moves)),
-      make("td", "number extra", formatCount(row.pushes)),
-      make("td", "number extra", formatCount(row.nodes)),
-      make("td", "number", formatTime(row.time_ms)),
-    );
+    const figures = this.headings.slice(2).map(({ className, dataset: { sort = "" } }) => {
+      const figure = SORT_KEYS[sort](row, 0);
+      return make("td", className, figure === null ? "" : (FORMATS[sort] ?? formatCount)(figure));
+    });
+    const line = make("tr", "", make("td", "", name), make("td", "", ...statusLabel(row)), ...figures);
     if (row === this.current) line.setAttribute("aria-current", "true");
     line.addEventListener("click", () => this.onChoose(row));
     return line;

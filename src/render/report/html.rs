@@ -12,12 +12,17 @@ use super::{
     summary::{self, Brief, Counts, Pack, Summary},
 };
 use crate::{
+    Level,
+    analysis::{Analysis, pack::Analyzed},
+    format::notes::Notes,
+    input::boards::Board,
     render::{
         chart::{self, Chart, Series},
         document::{Block, HtmlBlocks},
+        findings,
         page::{self, Cards},
     },
-    run::{Record, Status},
+    run::{Manifest, Record, Status},
     units,
 };
 
@@ -44,6 +49,8 @@ struct Page<'a> {
     charts: Vec<Chart>,
     /// Which levels the table lists, unless it lists all.
     selection: Option<&'a str>,
+    /// Whether the table has the columns of an analysis.
+    has_findings: bool,
     rows: Vec<Row<'a>>,
 }
 
@@ -65,6 +72,54 @@ struct Row<'a> {
     /// The cells of the boxes that are part of the wall, or out of reach.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fixed: Vec<usize>,
+    #[serde(flatten)]
+    findings: Option<Findings>,
+}
+
+/// What an analysis adds to a [`Row`].
+#[derive(Serialize)]
+struct Findings {
+    difficulty: Option<f64>,
+    solutions: Option<f64>,
+    /// How many boxes and cells the level can do without.
+    useless: Option<usize>,
+    shortcut: Option<&'static str>,
+    /// All of it, as the terminal shows it.
+    findings: String,
+}
+
+impl<'a> Row<'a> {
+    fn new(record: &'a Record, board: Option<&Board>, summary: &Summary) -> Self {
+        let tiles = board.iter().flat_map(|board| board.level.tiles()).enumerate();
+        Self {
+            line: Line::new(record, board),
+            pack: summary.pack_of(&record.file),
+            fixed: tiles.filter(|(_, it)| it.has_box() && !it.is_inside()).map(|it| it.0).collect(),
+            findings: None,
+        }
+    }
+}
+
+impl<'a> Page<'a> {
+    fn new(
+        name: String,
+        (summary, manifest): (&Summary, Option<&Manifest>),
+        selection: &'a Selection,
+        rows: Vec<Row<'a>>,
+    ) -> Self {
+        let (packs, others) = summary.packs(MOST_PACKS);
+        Self {
+            name,
+            conditions: summary.conditions(manifest),
+            warnings: HtmlBlocks(Vec::new()),
+            cards: Cards(summary.figures(manifest)),
+            packs: Packs { packs, others, totals: summary.counts },
+            charts: charts(summary),
+            selection: selection.statement.as_deref(),
+            has_findings: false,
+            rows,
+        }
+    }
 }
 
 pub(super) fn write(
@@ -74,35 +129,72 @@ pub(super) fn write(
     records: &[Record],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let rows = records.iter().map(|record| {
-        let board = source.boards.find(record);
-        let tiles = board.iter().flat_map(|board| board.level.tiles()).enumerate();
-        Row {
-            line: Line::new(record, board.as_ref()),
-            pack: summary.pack_of(&record.file),
-            fixed: tiles.filter(|(_, it)| it.has_box() && !it.is_inside()).map(|it| it.0).collect(),
-        }
-    });
     // Finding the boards comes first, since it notes the gaps.
-    let rows = rows.collect();
+    let rows =
+        records.iter().map(|it| Row::new(it, source.boards.find(it).as_ref(), summary)).collect();
     let manifest = source.manifest.as_ref();
     let warnings = summary::unfinished(manifest).into_iter().chain(source.gaps().warnings());
-    let (packs, others) = summary.packs(MOST_PACKS);
-    let page = Page {
-        name: source.name(),
-        conditions: summary.conditions(manifest),
-        warnings: HtmlBlocks(warnings.map(Block::Warning).collect()),
-        cards: Cards(summary.figures(manifest)),
-        packs: Packs { packs, others, totals: summary.counts },
-        charts: charts(summary),
-        selection: selection.statement.as_deref(),
-        rows,
-    };
-    page.write_into(out)
+    let warnings = HtmlBlocks(warnings.map(Block::Warning).collect());
+    Page { warnings, ..Page::new(source.name(), (summary, manifest), selection, rows) }
+        .write_into(out)
+}
+
+/// The page of an analysis, which has its columns. Above `most` levels, it lists a selection.
+pub fn write_analysis(
+    name: &str,
+    levels: &[Analyzed],
+    most: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut summary = Summary::default();
+    levels.iter().for_each(|it| summary.add(&it.record));
+    let selection = Selection::of(&summary, most);
+    let listed = levels.iter().zip(&selection.chosen).filter(|it| *it.1);
+    let rows = listed.map(|(Analyzed { record, found }, _)| {
+        let board = found.as_ref().map(|(level, found)| Board {
+            level: level.clone(),
+            solution: found.solution().cloned(),
+            notes: Notes::default(),
+            stored: Vec::new(),
+        });
+        let findings = found.as_ref().map(|(level, found)| Findings::of(level, found));
+        Row { findings, ..Row::new(record, board.as_ref(), &summary) }
+    });
+    let mut page = Page::new(name.into(), (&summary, None), &selection, rows.collect());
+    // Its times are not those of finding a solution.
+    page.charts = Vec::from_iter(lengths(&summary));
+    Page { has_findings: true, ..page }.write_into(out)
+}
+
+impl Findings {
+    fn of(level: &Level, found: &Analysis) -> Self {
+        let marks = findings::marks(found);
+        let sentences = findings::sentences(found)
+            .into_iter()
+            .map(|(subject, text)| format!("{subject}: {text}"));
+        let legend = marks.iter().map(|it| format!("{}  {}", it.symbol, it.meaning));
+        let lines =
+            sentences.chain([String::new()]).chain(findings::marked(level, &marks)).chain(legend);
+        let useless =
+            || Some(found.spare_floor.as_ref()?.len() + found.spare_pairs.as_ref()?.len());
+        Self {
+            difficulty: found.difficulty,
+            solutions: found.solutions.as_ref().and_then(|it| it.to_string().parse().ok()),
+            useless: useless(),
+            shortcut: found
+                .shortcut
+                .as_ref()
+                .and_then(|it| Some(findings::name(it.as_ref()?.kind))),
+            findings: Vec::from_iter(lines).join("\n"),
+        }
+    }
+}
+
+fn lengths(summary: &Summary) -> Option<Chart> {
+    chart::lengths(&Vec::from_iter(summary.rows.iter().filter_map(|row| row.moves)))
 }
 
 fn charts(summary: &Summary) -> Vec<Chart> {
-    let moves: Vec<_> = summary.rows.iter().filter_map(|row| row.moves).collect();
     let line = |name, look, time: fn(&Brief) -> Option<u64>| Series {
         name,
         look,
@@ -113,7 +205,7 @@ fn charts(summary: &Summary) -> Vec<Chart> {
     if summary.counts.of(Status::Optimal) > 0 {
         lines.push(line("proven optimal", 1, to_prove));
     }
-    chart::lengths(&moves).into_iter().chain(chart::solved_over_time(lines)).collect()
+    lengths(summary).into_iter().chain(chart::solved_over_time(lines)).collect()
 }
 
 /// `12 optimal, 1 timeout`.

@@ -12,7 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use self::actions::Actions;
+pub use self::{actions::Actions, html::write_analysis};
 use self::{selection::Selection, summary::Summary};
 use crate::{
     collect::hand_down,

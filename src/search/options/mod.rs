@@ -48,6 +48,8 @@ pub struct Options {
     pub stats: bool,
     /// Whether the outcome gets a certificate.
     pub(crate) certify: bool,
+    /// The search may give up, as at its node limit, once the lower bound is above this.
+    pub(crate) ceiling: Option<u64>,
 }
 
 impl Options {

@@ -84,7 +84,9 @@ pub fn run<F: Roster>(
         if let Some(end) = (findings.lower >= findings.upper()).then_some(Ok(())).or(end) {
             return end;
         }
-        if Some(findings.nodes) == options.node_limit {
+        if Some(findings.nodes) == options.node_limit
+            || options.ceiling.is_some_and(|it| findings.bound() > it)
+        {
             return Err(Limit::Nodes);
         }
         findings.announce();

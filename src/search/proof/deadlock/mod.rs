@@ -16,6 +16,7 @@ mod pi_corrals;
 mod trie;
 
 use self::{capacity::Capacity, freeze::Freeze, patterns::Patterns};
+pub use freeze::frozen;
 pub use patterns::Pattern;
 
 use crate::search::{
