@@ -4,10 +4,8 @@
 //! verdict, so the test follows Haybittle and Peto: it looks only a few times before the end, and
 //! those early looks share a fifth of the risk.
 
-use statrs::{
-    distribution::{ContinuousCDF, StudentsT},
-    statistics::Statistics,
-};
+use sokobatch::compare::paired_radius;
+use statrs::statistics::Statistics;
 
 /// The chance that any interval of a test misses the true mean.
 const RISK: f64 = 0.05;
@@ -68,9 +66,7 @@ impl PairedTest {
     fn estimate(&self, risk: f64) -> Option<Estimate> {
         let levels = self.differences.iter().filter(|seeds| !seeds.is_empty());
         let means: Vec<f64> = levels.map(|seeds| seeds.mean()).collect();
-        let count = means.len() as f64;
-        let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(1.0 - risk / 2.0);
-        let (mean, radius) = ((&means).mean(), quantile * (&means).std_dev() / count.sqrt());
+        let (mean, radius) = ((&means).mean(), paired_radius(&means, risk)?);
         let (low, high) = (mean - radius, mean + radius);
         let decision = match () {
             () if low > 0.0 => Decision::Better,

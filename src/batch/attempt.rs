@@ -2,8 +2,9 @@
 
 use std::{
     any::Any,
+    iter,
     panic::{self, AssertUnwindSafe},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use super::{
@@ -12,7 +13,10 @@ use super::{
     history::Provenance,
     outcome::{Ending, enter},
 };
-use crate::{Level, Options, Outcome, Solver, run::Status};
+use crate::{
+    Level, Options, Outcome, Solver,
+    run::{Record, Settings, Status, median_of},
+};
 
 /// [`Solver::solve`], or a test's stand-in for it.
 pub(super) type Search = fn(&mut Solver, &Level, &Options) -> Outcome;
@@ -57,6 +61,24 @@ pub(super) fn attempt(
         (case.record.status, case.record.message) = (Status::Error, message);
         (Ending::Settled, Best::default())
     })
+}
+
+/// Times a level, whose `record` is that of its first search, as often as the settings ask.
+/// `search` gives `None` once the run is cancelled.
+pub(super) fn repeat(
+    record: &mut Record,
+    settings: &Settings,
+    search: impl FnMut() -> Option<Duration>,
+) {
+    let Some(first) = record.time else { return };
+    let times = iter::once(first).chain(iter::from_fn(search));
+    let times = times.skip(settings.warmup as usize).take(settings.runs as usize);
+    if let (Some(median), times) = median_of(times.collect()) {
+        let share =
+            |part: Duration| part.div_duration_f64(first.max(Duration::from_nanos(1))).min(1.0);
+        record.first_solution = record.first_solution.map(|part| median.mul_f64(share(part)));
+        (record.time, record.times) = (Some(median), times);
+    }
 }
 
 pub(super) fn panic_message(panic: &(dyn Any + Send)) -> String {

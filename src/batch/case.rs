@@ -149,6 +149,8 @@ impl Case {
             let own = self.warning.as_ref().and_then(|it| earlier.message.strip_suffix(it));
             let own = own.map_or(&*earlier.message, |own| own.trim_end_matches(BEFORE_REMARK));
             (record.message, record.cpu) = (own.into(), earlier.cpu);
+            record.cpu_times.clone_from(&earlier.cpu_times);
+            record.metrics.clone_from(&earlier.metrics);
         } else if earlier.status == Status::Unsolvable {
             // The reason may name cells, which hold only for the board as it was drawn.
             record.message = match (earlier.width, earlier.height) == (record.width, record.height)
@@ -159,6 +161,7 @@ impl Case {
         }
         (record.status, record.nodes) = (earlier.status, earlier.nodes);
         (record.time, record.memory_kib) = (earlier.time, earlier.memory_kib);
+        record.times.clone_from(&earlier.times);
         self.provenance = provenance;
     }
 

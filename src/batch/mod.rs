@@ -164,7 +164,7 @@ pub struct Summary {
     /// The rows of the few levels that took longest, slowest first. A solution of more than
     /// 100,000 steps is left out.
     pub slowest: Vec<Record>,
-    /// The first few `invalid` and `error` rows.
+    /// The first few `invalid` and `error` rows, and those of `bench` that are too long.
     pub problems: Vec<Record>,
 }
 

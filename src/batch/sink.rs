@@ -67,7 +67,7 @@ impl Tally {
             let place = self.slowest.partition_point(|other| other.time >= record.time);
             keep(&mut self.slowest, SLOWEST_KEPT, place, || record.clone());
         }
-        if matches!(record.status, Status::Invalid | Status::Error) {
+        if matches!(record.status, Status::Invalid | Status::Error) || record.is_too_long() {
             let place = self.problems.partition_point(|other| other.0 < row);
             keep(&mut self.problems, PROBLEMS_KEPT, place, || (row, record.clone()));
         }

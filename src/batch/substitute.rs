@@ -3,7 +3,10 @@
 use std::{fmt::Debug, panic::RefUnwindSafe, time::Duration};
 
 use super::{best::Best, case::Case, history::Provenance, outcome::Ending};
-use crate::{Level, Limit, Options, Solution, run::Status};
+use crate::{
+    Level, Limit, Options, Solution,
+    run::{Status, median_of},
+};
 
 /// What answers in place of the search.
 pub(crate) trait Substitute: Debug + Send + Sync + RefUnwindSafe {
@@ -15,14 +18,17 @@ pub(crate) trait Substitute: Debug + Send + Sync + RefUnwindSafe {
 }
 
 /// An answer that has been checked, and what it has cost.
+#[derive(Debug)]
 pub(crate) struct Reply {
     pub status: Status,
     pub solution: Option<Solution>,
     /// What we have proven for the objective's first measure.
     pub lower_bound: Option<u64>,
     pub message: String,
-    /// `None` if the program could not be started.
-    pub usage: Option<Usage>,
+    /// Of each run that was timed. There is none if the program could not be started.
+    pub usages: Vec<Usage>,
+    /// The program's own counters.
+    pub metrics: Vec<(String, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
@@ -43,8 +49,14 @@ pub(super) fn ask(
     };
     let record = &mut case.record;
     (record.status, record.message) = (reply.status, reply.message);
-    (record.time, record.cpu) = reply.usage.map(|usage| (usage.wall, usage.cpu)).unzip();
-    record.memory_kib = reply.usage.map(|usage| usage.peak_bytes.div_ceil(1024));
+    let each = |time: fn(&Usage) -> Duration| median_of(reply.usages.iter().map(time).collect());
+    (record.time, record.times) = each(|usage| usage.wall);
+    (record.cpu, record.cpu_times) = each(|usage| usage.cpu);
+    record.memory_kib = reply.usages.iter().map(|usage| usage.peak_bytes.div_ceil(1024)).max();
+    let (nodes, others): (Vec<_>, _) = reply.metrics.iter().partition(|(name, _)| name == "nodes");
+    record.nodes = nodes.first().map(|(_, value)| value.round() as u64);
+    record.metrics =
+        Vec::from_iter(others.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
     case.provenance = Provenance::Fresh;
     let solution = reply.solution.as_ref().map(Into::into);
     (Ending::Settled, Best { solution, bound: reply.lower_bound })

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::{
-    attempt::{Search, attempt},
+    attempt::{Search, attempt, repeat},
     best::Best,
     case::{Case, Done},
     certify::{Certifier, make_up},
@@ -112,6 +112,11 @@ impl<'a> Worker<'a> {
     /// Searches a case once, as [`attempt`]. What a search that must be repeated has found goes to
     /// the journal.
     pub fn search(&mut self, case: &mut Case, aside: &Best) -> Result<(Ending, Best), FolderError> {
+        let settings = &self.context.manifest.settings;
+        let repeats = (settings.warmup > 0 || settings.runs > 1)
+            && settings.total_time.is_none()
+            && self.context.substitute.is_none();
+        let untouched = repeats.then(|| case.clone());
         self.slot.begin(case, aside);
         let (mut ending, found) = match &self.context.substitute {
             Some(substitute) => ask(case, &**substitute, &self.options),
@@ -126,9 +131,17 @@ impl<'a> Worker<'a> {
         if let Some(checkpoint) = self.slot.end(case, is_cut_short) {
             self.save(&checkpoint)?;
         }
+        if let Some(untouched) = untouched.filter(|_| matches!(ending, Ending::Settled)) {
+            let (search, solver, options) = (self.context.search, &mut self.solver, &self.options);
+            repeat(&mut case.record, settings, || {
+                let mut again = untouched.clone();
+                let (ending, _) = attempt(&mut again, search, solver, options);
+                again.record.time.filter(|_| !matches!(ending, Ending::Stopped(Limit::Cancelled)))
+            });
+        }
         // Under a total time, the bound of one pass is soon outdone by that of the next.
-        let is_final = matches!(ending, Ending::Settled)
-            || !is_cut_short && self.context.manifest.settings.total_time.is_none();
+        let is_final =
+            matches!(ending, Ending::Settled) || !is_cut_short && settings.total_time.is_none();
         if let Some(certificate) = case.certificate.take().filter(|_| is_final) {
             self.context.certifier.keep(&case.level, *certificate, &self.options)?;
         }

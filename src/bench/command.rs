@@ -45,6 +45,7 @@ pub(super) struct Command {
     level_file: &'static str,
     reads_stdin: bool,
     answer_file: Option<String>,
+    keeps_all: bool,
 }
 
 impl Command {
@@ -88,6 +89,7 @@ impl Command {
             level_file,
             reads_stdin: !has(LEVEL),
             answer_file,
+            keeps_all: !given.metrics.is_empty(),
         })
     }
 
@@ -101,6 +103,7 @@ impl Command {
             level: (self.level_file.into(), text),
             reads_stdin: self.reads_stdin,
             answer_file: self.answer_file.clone(),
+            keeps_all: self.keeps_all,
             time_limit,
             memory_limit,
         }

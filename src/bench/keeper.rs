@@ -44,6 +44,8 @@ pub(super) struct Order {
     pub level: (String, String),
     pub reads_stdin: bool,
     pub answer_file: Option<String>,
+    /// Whether the streams that are not the answer are wanted whole, and not only their ends.
+    pub keeps_all: bool,
     pub time_limit: Option<Duration>,
     pub memory_limit: u64,
 }
@@ -54,8 +56,10 @@ pub(super) struct Account {
     pub usage: Usage,
     /// The end of standard error.
     pub errors: String,
-    /// If there should be an answer file and is none: its name, and the end of standard output.
-    pub missing_file: Option<(String, String)>,
+    /// The end of standard output, if that is not the answer.
+    pub printed: String,
+    /// The name of the answer file, if there should be one and is none.
+    pub missing_file: Option<String>,
 }
 
 /// Has a keeper carry out an order. Gives its account, and the program's answer.
@@ -130,23 +134,24 @@ fn carry_out(order: &Order, stop: &AtomicBool) -> io::Result<(Account, Vec<u8>)>
     command.current_dir(folder.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (ends, ending) = mpsc::channel();
     let (mut tree, stdout, stderr) = Tree::start(command, ends.clone())?;
+    let kept = if order.keeps_all { MOST_OUTPUT } else { END_KEPT };
     let output =
-        Tap::new(stdout, if answer_file.is_some() { END_KEPT } else { MOST_OUTPUT }, ends.clone());
-    let errors = Tap::new(stderr, END_KEPT, ends);
+        Tap::new(stdout, if answer_file.is_some() { kept } else { MOST_OUTPUT }, ends.clone());
+    let errors = Tap::new(stderr, kept, ends);
 
     let ended = watch(&mut tree, order, &ending, stop, answer_file.as_deref());
     let (cpu, peak_bytes) = tree.end()?;
     let (mut end, at) = ended?;
     let usage = Usage { wall: at - tree.started, cpu, peak_bytes };
     let (mut answer, errors) = (output.finish(), String::from_utf8_lossy(&errors.finish()).into());
-    let mut missing_file = None;
+    let (mut printed, mut missing_file) = (String::new(), None);
     if let Some((name, path)) = order.answer_file.clone().zip(answer_file) {
-        let output = mem::take(&mut answer);
+        printed = String::from_utf8_lossy(&mem::take(&mut answer)).into();
         // Anything but a regular file could make us wait for ever.
         if path.is_file() {
             File::open(path)?.take(MOST_OUTPUT as u64 + 1).read_to_end(&mut answer)?;
         } else {
-            missing_file = Some((name, String::from_utf8_lossy(&output).into()));
+            missing_file = Some(name);
         }
     }
     // Both may have come about since the last look.
@@ -158,7 +163,7 @@ fn carry_out(order: &Order, stop: &AtomicBool) -> io::Result<(Account, Vec<u8>)>
     if matches!(end, End::Flood | End::MemoryLimit) {
         answer.clear();
     }
-    Ok((Account { end, usage, errors, missing_file }, answer))
+    Ok((Account { end, usage, errors, printed, missing_file }, answer))
 }
 
 /// The folder that a program runs in. It goes whatever permissions the program has left in it.

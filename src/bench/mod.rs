@@ -1,42 +1,39 @@
 //! Runs someone else's program on each level, and believes nothing that it says.
 //!
-//! [`Bench`] stands in for the search in an ordinary [`Batch`]. For each level it starts a
-//! [`keeper`], which runs the program, and then checks the [`answer`].
+//! [`Bench`] stands in for the search in an ordinary [`Batch`]. For each level, its [`Subject`]
+//! starts a [`keeper`], which runs the program, and then checks the [`answer`].
 
 mod answer;
 mod command;
+mod edits;
 pub(crate) mod keeper;
+mod metric;
+pub(crate) mod shrink;
+mod subject;
 mod tree;
 
 use std::{
+    collections::VecDeque,
     ffi::OsString,
-    sync::{Arc, RwLock},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
-use bytesize::ByteSize;
+use foldhash::HashMap;
 
-pub use self::command::CommandError;
-use self::{
-    answer::Claim,
-    command::Command,
-    keeper::{Account, MOST_OUTPUT},
-    tree::End,
-};
+pub(crate) use self::subject::Subject;
+use self::{command::CommandError, metric::MetricError, subject::Trial};
 use crate::{
-    Level, Objective, Options, Solution,
+    Level, Options,
     batch::{
         Batch,
         substitute::{Reply, Substitute},
     },
-    budget::{Budget, BudgetError},
-    format::text::for_terminal,
-    run::{Settings, Status, program::Program},
-    units,
-    verify::{Grade, examiner::Examiner},
+    budget::BudgetError,
+    run::program::Program,
 };
-
-/// How many characters of a program's own words a row keeps.
-const LAST_WORDS: usize = 400;
 
 /// Why a program cannot be run at all.
 #[derive(Debug, thiserror::Error)]
@@ -45,159 +42,117 @@ pub enum BenchError {
     #[error(transparent)]
     Command(#[from] CommandError),
     #[error(transparent)]
+    Metric(#[from] MetricError),
+    #[error(transparent)]
     Budget(#[from] BudgetError),
 }
 
-/// Makes `batch` ask `program`. `keeper` is a command line that calls [`keeper::keep`].
+/// Makes each batch ask its program. `keeper` is a command line that calls [`keeper::keep`].
+///
+/// The batches must be run in order, on the same levels. The first has all the programs take turns
+/// on each level, so that a machine whose speed drifts is fair to them. The others get the replies
+/// that it has put by.
 pub fn substitute(
-    batch: &mut Batch,
-    program: Program,
-    keeper: Vec<OsString>,
-) -> Result<(), BenchError> {
-    let budget = Budget::new(&Settings { memory_limit: None, ..batch.settings.clone() }, 0)?;
-    let share = budget.memory_limit / budget.workers as u64;
-    batch.substitute = Some(Arc::new(Bench {
-        command: Command::new(&program)?,
-        program: program.clone(),
-        keeper,
-        memory_limit: batch.settings.memory_limit.unwrap_or(share),
-        turn: RwLock::new(()),
-    }));
-    batch.settings.program = Some(program);
-    Ok(())
+    batches: &mut [Batch],
+    programs: Vec<Program>,
+    keeper: &[OsString],
+) -> Result<Arc<Bench>, BenchError> {
+    let settings = &batches[0].settings;
+    let subjects = programs.iter().map(|it| Subject::new(it.clone(), keeper.into(), settings));
+    let bench = Arc::new(Bench {
+        subjects: subjects.collect::<Result<_, _>>()?,
+        runs: settings.runs,
+        warmup: settings.warmup,
+        put_by: Mutex::default(),
+        is_closed: AtomicBool::new(false),
+    });
+    for (seat, (batch, program)) in batches.iter_mut().zip(programs).enumerate() {
+        batch.substitute = Some(Arc::new(Seat(bench.clone(), seat)));
+        batch.settings.program = Some(program);
+    }
+    Ok(bench)
 }
 
+/// The programs of one invocation.
 #[derive(Debug)]
-struct Bench {
-    program: Program,
-    command: Command,
-    keeper: Vec<OsString>,
-    memory_limit: u64,
-    /// For the [`Examiner`]s.
-    turn: RwLock<()>,
-}
-
-impl Substitute for Bench {
-    fn memory_limit(&self) -> u64 {
-        self.memory_limit
-    }
-
-    fn answer(&self, level: &Level, options: &Options) -> Option<Reply> {
-        let order = self.command.order(level, options.time_limit, self.memory_limit);
-        let reply = match keeper::run(&self.keeper, &order, &options.cancel) {
-            Ok((account, output)) => Reply {
-                usage: Some(account.usage),
-                ..self.check(level, &account, &output, options)
-            },
-            Err(error) => unanswered(Status::Error, format!("cannot run the program: {error}")),
-        };
-        (!options.cancel.is_cancelled()).then_some(reply)
-    }
+pub struct Bench {
+    subjects: Vec<Subject>,
+    runs: u64,
+    warmup: u64,
+    /// By program and level. A pack may have a level more than once.
+    put_by: Mutex<HashMap<(usize, Level), VecDeque<Reply>>>,
+    is_closed: AtomicBool,
 }
 
 impl Bench {
-    fn check(&self, level: &Level, account: &Account, output: &[u8], options: &Options) -> Reply {
-        let (output, ..) = encoding_rs::UTF_8.decode(output);
-        let failed = |status, mut why: String| {
-            why.extend(last_words("standard error", &account.errors));
-            unanswered(status, why)
-        };
-        // What may go with an answer that stands.
-        let mishap = match &account.end {
-            End::Exit(0) => None,
-            End::Exit(code) => Some(format!("exit status {code}")),
-            End::TimeLimit => Some("stopped at the time limit".into()),
-            End::Signal(name) => return failed(Status::Error, format!("crash: ended by {name}")),
-            End::MemoryLimit => {
-                let limit = ByteSize(self.memory_limit);
-                return failed(Status::MemoryLimit, format!("over the memory limit of {limit}"));
+    /// From now on no program is run: a batch saves the replies that are there, and stops.
+    pub fn close(&self) {
+        self.is_closed.store(true, Relaxed);
+    }
+
+    /// The reply of each of `subjects`. One that fails, or reaches a limit, is not run again.
+    /// `None` if the run is cancelled.
+    fn take_turns(
+        &self,
+        subjects: &[Subject],
+        level: &Level,
+        options: &Options,
+    ) -> Option<Vec<Reply>> {
+        let mut trials = Vec::from_iter(subjects.iter().map(|_| Vec::<Trial>::new()));
+        let mut order = Vec::from_iter(0..subjects.len());
+        // Whichever goes first may pay for a cold cache, so none always does.
+        order.rotate_left((level.fingerprint().to_u64() % subjects.len() as u64) as usize);
+        for round in 0..self.warmup + self.runs.max(1) {
+            for &at in &order {
+                if round <= self.warmup {
+                    trials[at].clear();
+                }
+                if trials[at].last().is_none_or(Trial::is_clean) {
+                    trials[at].push(subjects[at].ask(level, options));
+                }
+                if options.cancel.is_cancelled() {
+                    return None;
+                }
             }
-            End::Flood => {
-                let why = format!("too much output: cut off at {} MiB", MOST_OUTPUT >> 20);
-                return failed(Status::Error, why);
-            }
-        };
-        let claim = match answer::find(level, &output, self.program.judge_input, options.objective)
+            order.reverse();
+        }
+        let replies = subjects
+            .iter()
+            .zip(trials)
+            .map(|(subject, trials)| subject.mark(level, trials, options).0);
+        Some(replies.collect()).filter(|_| !options.cancel.is_cancelled())
+    }
+}
+
+/// A program, by its place among the others.
+#[derive(Debug)]
+struct Seat(Arc<Bench>, usize);
+
+impl Substitute for Seat {
+    fn memory_limit(&self) -> u64 {
+        self.0.subjects[self.1].memory_limit
+    }
+
+    fn answer(&self, level: &Level, options: &Options) -> Option<Reply> {
+        let &Self(ref bench, seat) = self;
+        let put_by = || bench.put_by.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(reply) = put_by().get_mut(&(seat, level.clone())).and_then(VecDeque::pop_front)
         {
-            // No moves at all are the answer to a level that starts solved.
-            Claim::Nothing if mishap.is_none() => {
-                crate::replay(level, []).map_or(Claim::Nothing, Claim::Solution)
-            }
-            claim => claim,
-        };
-        let mut reply = match (claim, &account.end) {
-            (Claim::Solution(solution), _) => self.solved(level, solution, options),
-            (Claim::NoSolution, _) => self.unsolved(level, options),
-            // Its last line may have been cut off.
-            (_, End::TimeLimit) => return failed(Status::Timeout, mishap.unwrap_or_default()),
-            (Claim::Wrong(why), _) => unanswered(Status::Error, format!("wrong answer: {why}")),
-            (Claim::Nothing, _) => {
-                let mut why = match (&mishap, &account.missing_file) {
-                    (Some(mishap), _) => format!("crash: {mishap}, and no answer"),
-                    (_, Some((file, _))) => format!("empty reply: it has written no file {file}"),
-                    _ if output.trim().is_empty() => "empty reply: it has written nothing".into(),
-                    _ => "no answer: there are no moves in what it has written".into(),
-                };
-                let output = account.missing_file.as_ref().map_or(&*output, |(_, output)| output);
-                why.extend(last_words("its output", output));
-                return failed(Status::Error, why);
-            }
-        };
-        if let Some(mishap) = mishap {
-            reply.message += if reply.message.is_empty() { "" } else { "; " };
-            reply.message += &format!("after its answer: {mishap}");
+            return Some(reply);
+        } else if bench.is_closed.load(Relaxed) {
+            options.cancel.cancel();
+            return None;
         }
-        if reply.status.is_answered() { reply } else { failed(reply.status, reply.message) }
-    }
-
-    fn examiner(&self, options: &Options) -> Examiner<'_> {
-        // Our own finds must not reach the row, and the other cores are there for other programs.
-        let (time_limit, spare_threads) = (self.program.prove_time, Default::default());
-        let options = Options { time_limit, spare_threads, observer: None, ..options.clone() };
-        Examiner::new(&options, &self.turn)
-    }
-
-    /// The reply for a solution that has passed its replay.
-    fn solved(&self, level: &Level, solution: Solution, options: &Options) -> Reply {
-        if options.require_push && solution.pushes() == 0 {
-            let why = "wrong answer: it pushes no box, and a push is required";
-            return unanswered(Status::Error, why.into());
+        let mut replies = bench.take_turns(&bench.subjects[seat..], level, options)?.into_iter();
+        let mut own = replies.next()?;
+        for (other, reply) in (seat + 1..).zip(replies) {
+            put_by().entry((other, level.clone())).or_default().push_back(reply);
         }
-        let mut reply = unanswered(Status::Solved, String::new());
-        if self.program.prove && options.objective != Objective::Any {
-            let mark = self.examiner(options).settle(level, Some(&solution));
-            let best = if mark.grade == Grade::Right { mark.length } else { mark.best };
-            reply.lower_bound = best.map(|(moves, pushes)| options.objective.cost(moves, pushes).0);
-            match mark.grade {
-                Grade::Right => reply.status = Status::Optimal,
-                grade => reply.message = format!("{grade}: {}", mark.message),
-            }
+        if seat > 0 {
+            // The first program had its turn in another invocation, so repeats say nothing of drift.
+            own.usages.sort_by_key(|usage| usage.wall);
+            own.usages = Vec::from_iter(own.usages.get(own.usages.len() / 2).copied());
         }
-        Reply { solution: Some(solution), ..reply }
+        Some(own)
     }
-
-    /// The reply for a `NINCS`.
-    fn unsolved(&self, level: &Level, options: &Options) -> Reply {
-        let mark = self.examiner(options).settle(level, None);
-        match mark.grade {
-            Grade::Right => unanswered(Status::Unsolvable, mark.message),
-            Grade::Wrong => unanswered(Status::Error, format!("wrong answer: {}", mark.message)),
-            _ => {
-                let time = units::or_empty(self.program.prove_time, units::duration);
-                unanswered(Status::Timeout, format!("unconfirmed in {time}: {}", mark.message))
-            }
-        }
-    }
-}
-
-fn unanswered(status: Status, message: String) -> Reply {
-    Reply { status, solution: None, lower_bound: None, message, usage: None }
-}
-
-/// The end of what a program has written to some `place`, as a remark on one line.
-fn last_words(place: &str, text: &str) -> Option<String> {
-    let text = text.trim();
-    let start = text.char_indices().nth_back(LAST_WORDS - 1).map_or(0, |(at, _)| at);
-    let plain = console::strip_ansi_codes(&text[start..]);
-    (!text.is_empty()).then(|| format!("; {place} ends: {}", for_terminal(&plain)))
 }

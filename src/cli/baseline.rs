@@ -8,7 +8,7 @@ use super::{
     gates::Gates,
 };
 use crate::{
-    compare::{Comparison, Results, Rules},
+    compare::{Comparison, Results},
     run::{REPORT_FILE, Totals, snapshot::is_unfinished},
 };
 
@@ -31,10 +31,10 @@ impl BaselineArgs {
 
     /// Reads the old run into memory. Call it before solving: the new run may replace the old.
     /// `inputs` are the level files to replay its solutions on, if it is a report by itself.
-    pub fn load(&self, inputs: &[PathBuf]) -> Result<Baseline, Failure> {
+    pub fn load(&self, inputs: &[PathBuf]) -> Result<Baseline<'_>, Failure> {
         let gates = &self.gates;
         if self.baseline.is_none() && gates.any_given() {
-            let options = "--max-node-growth, --max-slowdown and --min-time";
+            let options = "--max-node-growth, --max-slowdown, --max-cpu-slowdown and --min-time";
             return Err(Failure::new(format!("{options} need --baseline")));
         }
         // A run that is being resumed is held to the finished one in its folder, and not to itself.
@@ -48,28 +48,39 @@ impl BaselineArgs {
             gates.admit_baseline(&path, Results::load_among(&path, None, &[], inputs)?)
         };
         let old = self.baseline.as_ref().map(finished).map(load).transpose()?;
-        Ok(Baseline { old, rules: gates.rules() })
+        Ok(Baseline { old, gates })
+    }
+
+    /// Holds one run folder to another.
+    pub fn compare(&self, old: &Path, new: &Path, quiet: bool) -> Result<Exit, Failure> {
+        check(&self.gates.admit(old, Results::load(old)?)?, new, &self.gates, quiet)
     }
 }
 
 /// What a new run is held to.
-pub struct Baseline {
-    /// Without one, every level must have an answer.
+pub struct Baseline<'a> {
+    /// Without one, every level must have a right answer.
     old: Option<Results>,
-    rules: Rules,
+    gates: &'a Gates,
 }
 
-impl Baseline {
-    /// The exit status for a finished run. If `quiet`, a comparison is printed only if it fails.
+impl Baseline<'_> {
+    /// The exit status for a finished run.
     pub fn judge(&self, folder: &Path, totals: &Totals, quiet: bool) -> Result<Exit, Failure> {
-        let Some(old) = &self.old else {
-            return Ok(Exit::good_if(totals.answered() == totals.levels));
-        };
-        let new = Results::load(folder)?;
-        let comparison = Comparison::new(old, &new, &self.rules);
-        if !(quiet && comparison.passed()) {
-            print(&comparison, FEW_ROWS)?;
+        match &self.old {
+            Some(old) => check(old, folder, self.gates, quiet),
+            None => Ok(Exit::good_if(totals.is_all_right())),
         }
-        Ok(Exit::good_if(comparison.passed()))
     }
+}
+
+/// If `quiet`, the comparison is printed only if it fails.
+fn check(old: &Results, folder: &Path, gates: &Gates, quiet: bool) -> Result<Exit, Failure> {
+    let new = Results::load(folder)?;
+    let refusal = gates.check(folder, &new);
+    let comparison = Comparison::new(old, &new, &gates.rules([old, &new]));
+    if !(quiet && comparison.passed()) {
+        print(&comparison, FEW_ROWS)?;
+    }
+    if comparison.passed() { refusal.map(|()| Exit::Good) } else { Ok(Exit::Findings) }
 }

@@ -51,6 +51,7 @@ pub struct BatchArgs {
     /// The levels are searched in passes with growing limits: first for an answer each, then to
     /// shorten and prove. The run ends on time and finished, or sooner if all is proven.
     #[arg(long, value_name = "TIME", value_parser = parse_total_time, help_heading = "Limits")]
+    #[arg(conflicts_with_all = ["runs", "warmup"])]
     total_time: Option<Duration>,
 
     /// Change a parameter of the search; may be repeated. `sokobatch params` lists them

@@ -50,17 +50,28 @@ pub struct ContestArgs {
     group: Option<String>,
 }
 
-/// Whether a command line is that of a checker. If so, `-appes` gets a spelling that clap can take.
-pub fn adapt(arguments: &mut [OsString]) -> bool {
+/// Whether a command line is that of a checker. If so, it becomes one that clap can take: `-appes`
+/// is spelt anew, and the flags that a Kattis problem has for other validators are left out.
+pub fn adapt(arguments: &mut Vec<OsString>, is_for_kattis: impl Fn(&[OsString]) -> bool) -> bool {
     let is_option = |word: &OsString| word.to_string_lossy().split('=').next() == Some("--checker");
-    let is_checker =
-        arguments.get(1).is_some_and(|it| it == "verify") && arguments.iter().any(is_option);
-    for word in
-        arguments.iter_mut().filter(|word| is_checker && word.eq_ignore_ascii_case("-appes"))
-    {
+    if arguments.get(1).is_none_or(|it| it != "verify") || !arguments.iter().any(is_option) {
+        return false;
+    }
+    for word in arguments.iter_mut().filter(|word| word.eq_ignore_ascii_case("-appes")) {
         *word = "--appes".into();
     }
-    is_checker
+    if let Some(least) = (0..arguments.len()).find(|&end| is_for_kattis(&arguments[..end])) {
+        let mut flags = &arguments.split_off(least)[..];
+        while !flags.is_empty() {
+            // An option of ours is one word, or two with its value.
+            let is_ours =
+                |&words: &usize| is_for_kattis(&[&arguments[..], &flags[..words]].concat());
+            let ours = (1..=flags.len().min(2)).find(is_ours);
+            arguments.extend_from_slice(&flags[..ours.unwrap_or(0)]);
+            flags = &flags[ours.unwrap_or(1)..];
+        }
+    }
+    true
 }
 
 impl ContestArgs {
@@ -81,7 +92,9 @@ impl ContestArgs {
             (System::Kattis, _) => return fail("expected INPUT ANSWER FEEDBACK_DIR"),
         };
         let (input, jury, is_strict) = (input.clone(), jury.clone(), self.contest);
-        let (ruling, why) = Case { input, output, jury, dialect, settings, is_strict }.rule();
+        let skips_mark = system == System::Testlib;
+        let (ruling, why) =
+            Case { input, output, jury, dialect, settings, is_strict, skips_mark }.rule();
         let why = for_terminal(&why);
         let (words, outcome, testlib, kattis) = match ruling {
             Ruling::Accepted => ("ok", "accepted", 0, 42),

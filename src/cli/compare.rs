@@ -36,7 +36,7 @@ Exit status:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A run folder, a report, or any CSV with the columns file, level, status and moves
+    /// A run folder, a report, a pack with solutions, or any CSV with the columns file, level, status and moves
     old: PathBuf,
 
     /// The run to check, in any of the same forms
@@ -92,7 +92,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let (old, new) =
         (args.gates.admit_baseline(&args.old, old?)?, args.gates.admit(&args.new, new?)?);
     [&args.old, &args.new].into_iter().for_each(|run| unfinished::mention(run));
-    let comparison = Comparison::new(&old, &new, &args.gates.rules());
+    let comparison = Comparison::new(&old, &new, &args.gates.rules([&old, &new]));
     let mut destination = Destination::open(path)?;
     let out = &mut destination.out;
     match format {

@@ -14,7 +14,7 @@ use super::{
     summary, unfinished,
 };
 use crate::{
-    batch::{Batch, BatchError},
+    batch::{Batch, BatchError, Summary},
     format::text::for_terminal,
     run::FolderError,
     units,
@@ -22,7 +22,7 @@ use crate::{
 
 /// `typed` is the command line, from which the one to resume with is made.
 pub fn conduct(
-    mut batch: Batch,
+    batch: Batch,
     args: &RunArgs,
     baseline: &BaselineArgs,
     target: &RunTarget,
@@ -30,6 +30,27 @@ pub fn conduct(
 ) -> Result<Exit, Failure> {
     // The baseline may be the very run that is about to be replaced.
     let baseline = baseline.load(&batch.paths)?;
+    let summary = match make(batch, args, target, typed)? {
+        Ok(summary) => summary,
+        Err(interrupted) => return Ok(interrupted),
+    };
+    let html = args.html.write(target.path());
+    if args.quiet {
+        summary::print_losses(&summary.losses, target.path());
+    } else {
+        summary::print(&summary, target.folder(), html.as_ref().ok().and_then(Option::as_deref));
+    }
+    html?;
+    baseline.judge(target.path(), &summary.manifest.totals, args.quiet)
+}
+
+/// Runs a batch, and names its problems. The inner error is the exit of one that was interrupted.
+pub fn make(
+    mut batch: Batch,
+    args: &RunArgs,
+    target: &RunTarget,
+    typed: &[OsString],
+) -> Result<Result<Summary, Exit>, Failure> {
     let signals = Signals::catch()?;
     batch.cancel = signals.cancel();
     batch.retry.iter().filter(|_| !args.quiet).for_each(|run| unfinished::mention_retry(run));
@@ -50,7 +71,7 @@ pub fn conduct(
         Ok(summary) => summary,
         Err(BatchError::Folder(FolderError::Cancelled)) => {
             say!("{WARN}Interrupted{WARN:#} before the first level.");
-            return Ok(interrupted);
+            return Ok(Err(interrupted));
         }
         Err(error) => return Err(explain(error, &batch, typed)),
     };
@@ -63,22 +84,15 @@ pub fn conduct(
             say!(
                 "{WARN}Interrupted{WARN:#} with {done} done. To continue, name that report as --retry."
             );
-            return Ok(interrupted);
+            return Ok(Err(interrupted));
         }
         say!(
             "{WARN}Interrupted{WARN:#} with {done} done and saved, and the best so far of any others. To continue:"
         );
         say!("  {}", for_terminal(&resume_command(typed)));
-        return Ok(interrupted);
+        return Ok(Err(interrupted));
     }
-    let html = args.html.write(target.path());
-    if args.quiet {
-        summary::print_losses(&summary.losses, target.path());
-    } else {
-        summary::print(&summary, target.folder(), html.as_ref().ok().and_then(Option::as_deref));
-    }
-    html?;
-    baseline.judge(target.path(), totals, args.quiet)
+    Ok(Ok(summary))
 }
 
 fn explain(error: BatchError, batch: &Batch, typed: &[OsString]) -> Failure {

@@ -25,6 +25,8 @@ mod merge;
 mod output;
 mod params;
 mod picture;
+#[cfg(unix)]
+mod program_args;
 mod progress;
 mod rank;
 mod report;
@@ -32,6 +34,8 @@ mod resume;
 mod run_args;
 mod run_target;
 mod show;
+#[cfg(unix)]
+mod shrink;
 mod signals;
 mod solve;
 mod summary;
@@ -82,6 +86,8 @@ enum Command {
     Verify(verify::Args),
     #[cfg(unix)]
     Bench(bench::Args),
+    #[cfg(unix)]
+    Shrink(shrink::Args),
     Compare(compare::Args),
     Rank(rank::Args),
     Report(report::Args),
@@ -99,11 +105,14 @@ enum Command {
 /// the words that start this program again: a package for another language may stand between.
 pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
     #[cfg(unix)]
-    if arguments.get(1).is_some_and(|word| word == bench::KEEPER) {
-        return exit::conclude(bench::keep());
+    if arguments.get(1).is_some_and(|word| word == program_args::KEEPER) {
+        return exit::conclude(program_args::keep());
     }
     output::settle_colours();
-    let is_checker = checker::adapt(&mut arguments);
+    let is_checker = checker::adapt(&mut arguments, |words| match Cli::try_parse_from(words) {
+        Ok(Cli { command: Some(Command::Verify(args)) }) => args.is_whole_call_of_kattis(),
+        _ => false,
+    });
     let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
@@ -123,6 +132,8 @@ pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
         Some(Command::Verify(args)) => verify::run(args),
         #[cfg(unix)]
         Some(Command::Bench(args)) => bench::run(args, &arguments, program),
+        #[cfg(unix)]
+        Some(Command::Shrink(args)) => shrink::run(args, program),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Rank(args)) => rank::run(args),
         Some(Command::Report(args)) => report::run(args),

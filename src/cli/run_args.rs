@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use clap::value_parser;
+
 use super::{
     Failure, dialect::DialectArgs, report::HtmlArgs, run_target::RunTarget,
     values::objective_parser,
@@ -42,6 +44,14 @@ pub struct RunArgs {
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
 
+    /// Solve each level so many times, and report the median time
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=10_000))]
+    pub runs: u64,
+
+    /// Before that, solve it so many times without timing it
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u64).range(..=10_000))]
+    warmup: u64,
+
     /// Continue the run in the run folder, solving only what it lacks; the limits may differ
     #[arg(long, conflicts_with = "force")]
     resume: bool,
@@ -81,6 +91,7 @@ impl RunArgs {
         settings.levels = self.levels.clone().or(earlier.levels);
         settings.shard = self.shard.unwrap_or(earlier.shard);
         (settings.encoding, settings.symbols) = (dialect.encoding, dialect.symbols);
+        (settings.runs, settings.warmup) = (self.runs, self.warmup);
         settings.no_answers = self.no_answers || target.folder().is_none();
         batch.if_unfinished = match (self.resume, self.force) {
             (true, _) => IfUnfinished::Resume,

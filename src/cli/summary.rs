@@ -23,11 +23,15 @@ pub fn print_problems(summary: &Summary) {
         );
     }
     for record in &summary.problems {
-        let message = for_terminal(&record.message);
-        say!("{BAD}{}:{BAD:#} {}: {message}", record.status, place(record));
+        let (kind, message) = match record.message.split_once(": ") {
+            Some((_, message)) if record.is_too_long() => ("too long", message),
+            _ => (record.status.name(), &*record.message),
+        };
+        let message = for_terminal(message);
+        say!("{BAD}{kind}:{BAD:#} {}: {message}", place(record));
     }
     let totals = &summary.manifest.totals;
-    let more = totals.count(Status::Invalid) + totals.count(Status::Error);
+    let more = totals.count(Status::Invalid) + totals.count(Status::Error) + totals.too_long;
     match more - summary.problems.len() as u64 {
         0 => {}
         more => say!("... and {} more; the report has them all", units::count(more)),
@@ -166,17 +170,25 @@ fn optimized(&Optimized { shortened, kept, from_scratch, .. }: &Optimized) -> St
 
 /// `3 optimal, 1 timeout`.
 pub fn status_counts(totals: &Totals, styled: bool) -> String {
-    let counts = Status::ALL.iter().filter(|&&status| totals.count(status) > 0).map(|&status| {
-        let style = match status {
-            _ if !styled => Style::new(),
-            _ if status.is_answered() => GOOD,
-            Status::Invalid | Status::Error => BAD,
-            _ => WARN,
-        };
-        let note = if status == Status::Solved { " (not proven best)" } else { "" };
-        format!("{style}{} {status}{style:#}{note}", units::count(totals.count(status)))
+    let count = |&status: &Status| match status {
+        Status::Solved => {
+            (totals.count(status) - totals.too_long, "solved", " (not proven best)", GOOD)
+        }
+        Status::Invalid | Status::Error => (totals.count(status), status.name(), "", BAD),
+        _ => (
+            totals.count(status),
+            status.name(),
+            "",
+            if status.is_answered() { GOOD } else { WARN },
+        ),
+    };
+    let mut counts = Vec::from_iter(Status::ALL.iter().map(count));
+    counts.insert(Status::Unsolvable as usize + 1, (totals.too_long, "too long", "", BAD));
+    let spelt = counts.into_iter().filter(|it| it.0 > 0).map(|(count, name, note, style)| {
+        let style = if styled { style } else { Style::new() };
+        format!("{style}{} {name}{style:#}{note}", units::count(count))
     });
-    counts.collect::<Vec<_>>().join(", ")
+    spelt.collect::<Vec<_>>().join(", ")
 }
 
 /// What a walk left out; empty if nothing.

@@ -12,7 +12,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::{
     Exit, Failure,
-    checker::ContestArgs,
+    checker::{ContestArgs, System},
     destination::{self, Destination},
     dialect::DialectArgs,
     limits::Limits,
@@ -23,7 +23,7 @@ use super::{
 use crate::{
     Objective,
     format::{Dialect, Entry, Format, ReadError, Reader, text::for_terminal},
-    input::walk,
+    input::{pack::Pack, walk},
     run::{LevelList, Manifest, Settings, snapshot::manifest_of},
     units,
     verify::{
@@ -61,7 +61,7 @@ pub struct Args {
     #[arg(long, value_name = "RUN", conflicts_with_all = ["answers", "objective", "require_push"])]
     run: Option<PathBuf>,
 
-    /// Mark the answer files in this folder, or one answer file against one level
+    /// Mark the answer files in this folder, the solutions in this pack, or one answer file against one level
     #[arg(long, value_name = "DIR")]
     answers: Option<PathBuf>,
 
@@ -101,6 +101,10 @@ pub struct Args {
 }
 
 impl Args {
+    pub fn is_whole_call_of_kattis(&self) -> bool {
+        self.contest.checker == Some(System::Kattis) && self.paths.len() >= 3
+    }
+
     fn request(&self) -> Result<Request, Failure> {
         let recorded = self.run.as_deref().and_then(manifest_of).map(|(_, run)| run.settings);
         let dialect = self.dialect.or_those_of(&recorded.unwrap_or_default());
@@ -111,7 +115,10 @@ impl Args {
                 if !is_dash(file) && !file.exists() {
                     return Err(Failure::new(format!("{} does not exist", file.display())));
                 }
-                (paths, Source::Answer(file.clone()))
+                match Pack::read(file, &dialect)? {
+                    Some(pack) => (paths, Source::Pack(file.clone(), pack)),
+                    None => (paths, Source::Answer(file.clone())),
+                }
             }
             ([input, answer], ..) if is_input_and_answer(input, answer, &dialect) => {
                 (&self.paths[..1], Source::Answer(answer.clone()))
@@ -167,7 +174,10 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
     let mut destination = args.out.as_deref().map(|path| open_sheet(path, &request)).transpose()?;
     let mut sheet = destination.as_mut().map(|it| MarkSheet::new(&mut it.out)).transpose()?;
     let lists = !args.quiet && !args.out.as_deref().is_some_and(is_dash);
-    let single = matches!(request.source, Source::Answer(_));
+    let single = match &request.source {
+        Source::Pack(_, pack) => pack.levels.len() == 1,
+        source => matches!(source, Source::Answer(_)),
+    };
     args.run.iter().for_each(|run| unfinished::mention(run));
     let spinner = if args.quiet { ProgressBar::hidden() } else { spinner() };
 
@@ -213,7 +223,7 @@ pub fn run(args: Args) -> Result<Exit, Failure> {
 
 fn open_sheet(path: &Path, request: &Request) -> Result<Destination, Failure> {
     let runs = match &request.source {
-        Source::Run(path) | Source::Answer(path) => vec![&**path],
+        Source::Run(path) | Source::Answer(path) | Source::Pack(path, _) => vec![&**path],
         _ => Vec::new(),
     };
     // The marks of an earlier check may lie among the levels.

@@ -129,6 +129,17 @@ impl<'a> Change<'a> {
         if let Some(why) = named.into_iter().find_map(|(run, side)| false_solution((run, side?))) {
             return Some(why);
         }
+        let cause = |(run, side): (&str, Option<Side>)| {
+            let side = side.filter(|it| !it.status.is_answered() && !it.message().is_empty())?;
+            Some(format!("{run}: {}", side.message()))
+        };
+        let parts = Vec::from_iter(
+            self.difference().into_iter().chain(named.into_iter().filter_map(cause)),
+        );
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    fn difference(&self) -> Option<String> {
         let (old, new) = self.both()?;
         let (old, new) = claims(("OLD", old), ("NEW", new));
         match self.class? {

@@ -17,23 +17,28 @@
 
 mod change;
 mod cost;
+mod interval;
+mod packs;
 mod pairing;
 mod results;
 mod solutions;
 mod warnings;
 
-use std::time::Duration;
+use std::{collections::BTreeSet, path::Path, time::Duration};
 
 pub use change::Class;
 pub(crate) use change::{Change, contradiction_between, false_solution};
 pub use cost::Metric;
-pub(crate) use cost::{Cost, Mover};
+pub(crate) use cost::{Cost, Gate, Paid, Ratio};
+#[doc(hidden)]
+pub use interval::paired_radius;
 pub(crate) use pairing::same_levels;
 pub use results::Results;
 pub(crate) use results::Side;
 pub(crate) use warnings::about_one_run;
 
 use self::pairing::Pair;
+use crate::run::metrics_in;
 
 /// What may not grow, and by how much. The default sets no limit on cost.
 #[derive(Clone, Debug)]
@@ -41,8 +46,11 @@ use self::pairing::Pair;
 pub struct Rules {
     /// The highest ratio of new nodes to old that passes: 1.05 allows 5% more.
     pub max_node_ratio: Option<f64>,
-    /// The highest ratio of new time to old that passes.
+    /// The highest ratio of new time to old that passes. Times are noisy, so a run fails only if the
+    /// data show that its ratio is higher.
     pub max_time_ratio: Option<f64>,
+    /// The same for processor time.
+    pub max_cpu_ratio: Option<f64>,
     /// Times below this are too quick to measure. A level that is below it in both runs is left
     /// out of the timing, and one that is below it in one run counts there as taking this long.
     pub min_time: Duration,
@@ -50,7 +58,12 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { max_node_ratio: None, max_time_ratio: None, min_time: Duration::from_millis(10) }
+        Self {
+            max_node_ratio: None,
+            max_time_ratio: None,
+            max_cpu_ratio: None,
+            min_time: Duration::from_millis(10),
+        }
     }
 }
 
@@ -60,7 +73,11 @@ pub struct Comparison<'a> {
     pub(crate) old: &'a Results,
     pub(crate) new: &'a Results,
     pub(crate) min_time: Duration,
-    /// One for each of [`Metric::ALL`].
+    /// Whether the runs took turns on each level, so that both met the same machine.
+    pub(crate) in_turns: bool,
+    /// How many levels that both runs solved had a search that ran to its limit.
+    pub(crate) cut_short: usize,
+    /// One for each of [`Metric::ALL`], and then for each of the programs' own counters.
     pub(crate) costs: Vec<Cost<'a>>,
     /// The levels of the new run in order, then those that only the old one has.
     pairs: Vec<Pair>,
@@ -77,6 +94,19 @@ fn shard_of_other(runs: [&Results; 2]) -> Option<usize> {
         [true, false] => Some(1),
         _ => None,
     }
+}
+
+/// Whether one `bench` has made both runs.
+fn took_turns([old, new]: [&Results; 2]) -> Option<bool> {
+    let [before, after] = [old, new].map(|run| run.manifest.as_ref()?.settings.program.as_ref());
+    let [one, other] =
+        [old, new].map(|run| Path::new(run.name.trim_end_matches("report.csv")).parent());
+    let (before, after) = before.zip(after)?;
+    Some(
+        one == other
+            && *before.in_turns_with.as_ref()? == after.command
+            && *after.in_turns_with.as_ref()? == before.command,
+    )
 }
 
 impl<'a> Comparison<'a> {
@@ -100,27 +130,44 @@ impl<'a> Comparison<'a> {
             }
         });
         let mut classes = vec![Vec::new(); Class::ALL.len()];
-        let mut costs: Vec<_> =
-            Metric::ALL.iter().map(|&metric| Cost::new(metric, rules)).collect();
+        let mut solved = Vec::new();
         let one_requires_push = old
             .manifest
             .as_ref()
             .zip(new.manifest.as_ref())
             .is_some_and(|(old, new)| old.settings.require_push != new.settings.require_push);
         for pair in &mut pairs {
+            // Nobody expects a file of solutions to have the name of the levels' file.
+            pair.moved &= !old.is_pack && !new.is_pack;
             pair.class = change::classify(pair.sides(old, new), pair.moved, one_requires_push);
             if let Some(class) = pair.class {
                 classes[class as usize].push(*pair);
             }
-            if let Some((before, after)) = Change::new(pair, old, new).both_solved() {
-                costs.iter_mut().for_each(|cost| cost.add(before, after));
-            }
+            solved.extend(Change::new(pair, old, new).both_solved().map(<[Side; 2]>::from));
         }
-        costs.iter_mut().for_each(Cost::sort);
-        Self { old, new, min_time: rules.min_time, costs, pairs, classes, warnings }
+        let in_turns = took_turns([old, new]) == Some(true);
+        let cut_short =
+            solved.iter().filter(|sides| sides.iter().any(|it| it.ran_to_limit)).count();
+        let counters = BTreeSet::from_iter(
+            solved.iter().flat_map(|[_, new]| metrics_in(new.metrics()).map(|it| it.0)),
+        );
+        let costs = (Metric::ALL.iter().map(|&metric| Cost::of(metric, rules, &solved, in_turns)))
+            .chain(counters.into_iter().map(|name| Cost::of_counter(name, &solved)))
+            .collect();
+        Self {
+            old,
+            new,
+            min_time: rules.min_time,
+            in_turns,
+            cut_short,
+            costs,
+            pairs,
+            classes,
+            warnings,
+        }
     }
 
-    /// Whether no level got worse and no cost grew beyond its limit.
+    /// Whether no level got worse and no cost is shown to have grown beyond its limit.
     pub fn passed(&self) -> bool {
         self.regressions() == 0 && !self.costs.iter().any(Cost::is_over_limit)
     }
@@ -132,7 +179,7 @@ impl<'a> Comparison<'a> {
 
     /// The geometric mean of new cost over old, on the levels that both runs solved.
     pub fn ratio(&self, metric: Metric) -> Option<f64> {
-        self.costs[metric as usize].mean_ratio()
+        self.costs[metric as usize].mean.map(|it| it.value)
     }
 
     /// Reasons to doubt that the runs are comparable, such as different objectives or limits.

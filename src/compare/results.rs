@@ -5,9 +5,10 @@ use std::{
     num::NonZeroU64,
     ops::Deref,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
-use super::{Metric, solutions};
+use super::{Metric, interval::Noise, packs, solutions};
 use crate::{
     Fingerprint, Objective,
     format::{Dialect, Encoding},
@@ -18,17 +19,19 @@ use crate::{
     },
 };
 
-/// What a comparison needs of one run: about 150 bytes a level, without the solutions.
-#[derive(Debug)]
+/// What a comparison needs of one run: about 200 bytes a level, without the solutions.
+#[derive(Debug, Default)]
 pub struct Results {
     /// The path that it was read from.
     pub(crate) name: String,
     /// `None` for a report without its run folder.
     pub(crate) manifest: Option<Manifest>,
+    /// Whether it is a pack of levels with their solutions.
+    pub(crate) is_pack: bool,
     /// The lines that were passed over as rows of totals.
     pub(super) totals_at: Vec<u64>,
     rows: Vec<Row>,
-    /// Every file name and title, end to end.
+    /// The texts of the rows, end to end.
     text: String,
 }
 
@@ -53,15 +56,22 @@ pub(crate) struct Row {
     pub fingerprint: Option<Fingerprint>,
     /// Why its solution is none. Its status is then `Error`, whatever the report says.
     pub falsehood: Option<Box<str>>,
+    /// Whether a program's solution is proven not to be the best.
+    pub is_too_long: bool,
+    /// Whether its search went on after a solution, until a limit stopped it.
+    pub ran_to_limit: bool,
     file: [usize; 2],
-    title: [usize; 2],
+    /// Where its title, its message and its metrics start, and where those end.
+    texts: [usize; 4],
     level: Count,
     moves: Count,
     pushes: Count,
     lower_bound: Count,
     /// One for each of [`Metric::ALL`].
-    costs: [Count; 3],
+    costs: [Count; 4],
     time_to_solve: Count,
+    /// Of the time and of the processor time, if it was run several times.
+    noises: Option<Box<[Option<Noise>; 2]>>,
 }
 
 impl Row {
@@ -91,6 +101,21 @@ impl Row {
         self.time_to_solve.get()
     }
 
+    /// The same, unless a program was stopped at some unknown time after its solution.
+    pub fn first_solution(&self) -> Option<u64> {
+        self.time_to_solve()
+            .filter(|&time| !self.ran_to_limit || Some(time) < self.cost(Metric::Time))
+    }
+
+    pub(super) fn noise(&self, metric: Metric) -> Option<Noise> {
+        self.noises.as_ref()?[usize::from(metric == Metric::Cpu)]
+    }
+
+    /// Whether it has an answer that is not known to be too long.
+    pub fn is_right(&self) -> bool {
+        self.status.is_answered() && !self.is_too_long
+    }
+
     /// Nodes, microseconds or KiB.
     pub fn cost(&self, metric: Metric) -> Option<u64> {
         self.costs[metric as usize].get()
@@ -110,7 +135,15 @@ impl<'a> Side<'a> {
     }
 
     pub fn title(&self) -> &'a str {
-        &self.text[self.row.title[0]..self.row.title[1]]
+        &self.text[self.row.texts[0]..self.row.texts[1]]
+    }
+
+    pub fn message(&self) -> &'a str {
+        &self.text[self.row.texts[1]..self.row.texts[2]]
+    }
+
+    pub fn metrics(&self) -> &'a str {
+        &self.text[self.row.texts[2]..self.row.texts[3]]
     }
 
     pub fn place(&self) -> (&'a str, Option<u64>) {
@@ -127,7 +160,7 @@ impl Deref for Side<'_> {
 }
 
 impl Results {
-    /// Reads a run folder, or a report file. Of a run that is unfinished, it reads the rows so far.
+    /// Reads a run folder, a report file, or a pack with solutions. Of a run that is unfinished, it reads the rows so far.
     /// If the run's level files are at hand, its solutions are replayed.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ReportError> {
         Self::load_with_encoding(path, None)
@@ -154,9 +187,16 @@ impl Results {
         let snapshot = Snapshot::open(path)?.in_encoding(encoding);
         let other = |run: &PathBuf| manifest_of(run).map(|(folder, it)| (folder.into(), it));
         let run = snapshot.run.clone().or_else(|| runs.iter().find_map(other));
+        let rows = match snapshot.rows() {
+            Err(error @ ReportError::Malformed { .. }) => {
+                let objective = run.map(|(_, run)| run.settings.objective);
+                return packs::read(path, encoding, objective)?.ok_or(error);
+            }
+            rows => rows?,
+        };
         let has_boards = run.is_some() || !inputs.is_empty();
         let boards = Boards::new(run, inputs, &Dialect::default()).ok().filter(|_| has_boards);
-        let results = Self::read_with(snapshot.rows()?, boards)?;
+        let results = Self::read_with(rows, boards)?;
         let manifest = snapshot.manifest().cloned();
         Ok(Self { name: path.display().to_string(), manifest, ..results })
     }
@@ -170,41 +210,68 @@ impl Results {
         mut reader: ReportReader<impl Read>,
         mut boards: Option<Boards>,
     ) -> Result<Self, ReportError> {
-        let (mut rows, mut text) = (Vec::new(), String::new());
+        let mut this = Self { name: reader.path().display().to_string(), ..Self::default() };
         let mut record = Record::new(String::new(), None, Status::Error);
-        let mut file = [0, 0];
         while reader.read_into(&mut record)? {
-            if text[file[0]..file[1]] != record.file {
-                file = append(&mut text, &record.file);
-            }
             let falsehood = solutions::check(&record, boards.as_mut()).map_err(|cause| {
                 ReportError::Malformed { path: reader.path().into(), line: reader.line(), cause }
             })?;
-            if falsehood.is_some() {
-                record.status = Status::Error;
-            }
-            // Other solvers write a length of 0 where they have no solution.
-            let length = |value: Option<u64>| value.filter(|_| record.status.has_solution());
-            let microseconds = record.time.map(|time| time.as_micros() as u64);
-            rows.push(Row {
-                status: record.status,
-                objective: record.objective,
-                fingerprint: record.fingerprint,
-                falsehood: falsehood.map(Into::into),
-                file,
-                title: append(&mut text, &record.title),
-                level: Count::new(record.level),
-                moves: Count::new(length(record.moves)),
-                pushes: Count::new(length(record.pushes)),
-                lower_bound: Count::new(record.lower_bound),
-                costs: [record.nodes, microseconds, record.memory_kib].map(Count::new),
-                time_to_solve: Count::new(
-                    record.time_to_solve().map(|time| time.as_micros() as u64),
-                ),
-            });
+            this.add(&mut record, falsehood);
         }
-        let name = reader.path().display().to_string();
-        Ok(Self { name, manifest: None, totals_at: reader.totals_at, rows, text })
+        Ok(Self { totals_at: reader.totals_at, ..this })
+    }
+
+    pub(super) fn add(&mut self, record: &mut Record, falsehood: Option<String>) {
+        if falsehood.is_some() {
+            record.status = Status::Error;
+        }
+        let mut append = |more: &str| {
+            self.text.push_str(more);
+            self.text.len()
+        };
+        let start = append("");
+        let texts =
+            [start, append(&record.title), append(&record.message), append(&record.metrics)];
+        let same_file =
+            self.rows.last().map(|it| it.file).filter(|it| self.text[it[0]..it[1]] == record.file);
+        let file = same_file.unwrap_or_else(|| {
+            self.text.push_str(&record.file);
+            [texts[3], self.text.len()]
+        });
+        // Other solvers write a length of 0 where they have no solution.
+        let length = |value: Option<u64>| value.filter(|_| record.status.has_solution());
+        let micros = |time: Option<Duration>| time.map(|time| time.as_micros() as u64);
+        let noises = || Box::new([&record.times, &record.cpu_times].map(|it| Noise::of(it)));
+        self.rows.push(Row {
+            status: record.status,
+            objective: record.objective,
+            fingerprint: record.fingerprint,
+            falsehood: falsehood.map(Into::into),
+            is_too_long: record.is_too_long(),
+            ran_to_limit: record.ran_to_limit(),
+            file,
+            texts,
+            level: Count::new(record.level),
+            moves: Count::new(length(record.moves)),
+            pushes: Count::new(length(record.pushes)),
+            lower_bound: Count::new(record.lower_bound),
+            costs: [record.nodes, micros(record.time), record.memory_kib, micros(record.cpu)]
+                .map(Count::new),
+            time_to_solve: Count::new(micros(record.time_to_solve())),
+            noises: (!record.times.is_empty()).then(noises),
+        });
+    }
+
+    /// A pack once more, with its best solutions in pushes. Those need not be its best in moves.
+    pub(crate) fn in_pushes(
+        &self,
+        encoding: Option<Encoding>,
+    ) -> Result<Option<Self>, ReportError> {
+        if self.is_pack {
+            packs::read(Path::new(&self.name), encoding, Some(Objective::Pushes))
+        } else {
+            Ok(None)
+        }
     }
 
     /// The number of levels.
@@ -250,9 +317,4 @@ impl Results {
     pub(crate) fn sides(&self) -> impl Iterator<Item = Side<'_>> {
         (0..self.len()).map(|index| self.side(index))
     }
-}
-
-fn append(text: &mut String, more: &str) -> [usize; 2] {
-    text.push_str(more);
-    [text.len() - more.len(), text.len()]
 }

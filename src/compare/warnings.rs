@@ -8,10 +8,11 @@ use crate::{
 };
 
 pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rules) -> Vec<String> {
+    let in_turns = super::took_turns([old, new]) == Some(true);
     let mut warnings = Vec::from_iter(about_objectives(old, new));
     warnings.extend(about_shards(old, new));
     if let (Some(old), Some(new)) = (&old.manifest, &new.manifest) {
-        warnings.extend(about_settings(old, new));
+        warnings.extend(about_settings(old, new, in_turns));
     }
     for ((name, run), repeated) in [("OLD", old), ("NEW", new)].into_iter().zip(pairing.repeated) {
         warnings.extend(about_one_run(name, run));
@@ -24,9 +25,11 @@ pub(super) fn find(old: &Results, new: &Results, pairing: &Pairing, rules: &Rule
                 units::place(side.place())
             ));
         }
-        for (limit, metric) in
-            [(rules.max_node_ratio, Metric::Nodes), (rules.max_time_ratio, Metric::Time)]
-        {
+        for (limit, metric) in [
+            (rules.max_node_ratio, Metric::Nodes),
+            (rules.max_time_ratio, Metric::Time),
+            (rules.max_cpu_ratio, Metric::Cpu),
+        ] {
             if limit.is_some() && !run.measures(metric) {
                 let metric = metric.name();
                 warnings.push(format!("{name} reports no {metric}, so that limit checks nothing."));
@@ -61,12 +64,13 @@ pub(crate) fn about_one_run(name: &str, run: &Results) -> Vec<String> {
     warnings
 }
 
-fn about_settings(old: &Manifest, new: &Manifest) -> Vec<String> {
+fn about_settings(old: &Manifest, new: &Manifest, in_turns: bool) -> Vec<String> {
     let spelt = |run: &Manifest| [run.settings.question(), run.settings.limits().spelt()].concat();
     let settings = differences(spelt(old), spelt(new)).into_iter();
     let mut warnings: Vec<_> = settings
         // The rows name the objective, also where there is no manifest.
         .filter(|(option, ..)| !["--objective", "--levels", "--shard"].contains(option))
+        .filter(|(option, ..)| !(in_turns && *option == "the command"))
         .map(|(option, before, after)| {
             format!("The runs differ in {option}: {before} in OLD, {after} in NEW.")
         })
@@ -101,7 +105,7 @@ fn about_objectives(old: &Results, new: &Results) -> Option<String> {
         } else {
             ""
         };
-        (objective != Objective::Moves.name() && !run.is_empty())
+        (objective != Objective::Moves.name() && !run.is_empty() && !run.is_pack)
             .then(|| format!("{name} names no objective, and is read as {objective}.{consequence}"))
     };
     match (names(old).as_str(), names(new).as_str()) {

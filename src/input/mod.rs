@@ -4,6 +4,7 @@ mod answer_names;
 pub(crate) mod boards;
 mod entries;
 mod file;
+pub(crate) mod pack;
 mod portable;
 mod walk;
 

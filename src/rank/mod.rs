@@ -1,28 +1,40 @@
 //! Any number of runs side by side.
 
+mod points;
 mod table;
 mod tally;
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
 use self::table::Table;
-pub(crate) use self::tally::{Best, TIME_LIMITS, Tally};
+pub(crate) use self::{
+    points::Points,
+    tally::{Best, TIME_LIMITS, Tally},
+};
 use crate::{
-    compare::{Results, Side, about_one_run, contradiction_between, false_solution},
+    compare::{Metric, Results, Side, about_one_run, contradiction_between, false_solution},
     units,
 };
 
 /// How some runs have fared on the levels that any of them has.
 #[derive(Debug)]
 pub struct Ranking<'a> {
-    /// The best first.
+    /// The best first, unless it is a history.
     pub(crate) runs: Vec<Entrant<'a>>,
+    /// Whether the runs are in the order in which they were given.
+    pub(crate) is_history: bool,
+    /// Whether the tests have points of their own.
+    pub(crate) has_points: bool,
+    /// Each level as the first run with it has it, and its worth in thousandths of a point.
+    pub(crate) tests: Vec<(Side<'a>, u64)>,
+    /// On how many levels the runs' costs are summed: those that all solve within their limits.
+    pub(crate) common: usize,
     /// The best of all runs on each level.
     pub(crate) together: Score,
     /// For each level that all together solve, the microseconds of the quickest.
-    pub(crate) quickest: Vec<(u64, Side<'a>)>,
+    pub(crate) quickest: Vec<u64>,
     pub(crate) contradictions: Vec<(Side<'a>, String)>,
     pub(crate) warnings: Vec<String>,
 }
@@ -31,7 +43,13 @@ pub struct Ranking<'a> {
 pub(crate) struct Entrant<'a> {
     pub name: String,
     pub results: &'a Results,
+    /// From 1. Runs that differ only in time share one.
+    pub rank: usize,
     pub score: Score,
+    /// Its row for each of the tests.
+    pub rows: Vec<Option<Side<'a>>>,
+    /// Its nodes and microseconds on the levels that all runs solve, if it gives them.
+    pub costs: [Option<u64>; 2],
     /// The levels that no other run solves.
     pub only: Vec<Side<'a>>,
 }
@@ -55,17 +73,29 @@ impl Score {
 
 impl<'a> Ranking<'a> {
     /// `known` are further runs that only give best known lengths, and may contradict.
-    pub fn new(runs: &'a [Results], known: &'a [Results]) -> Self {
+    pub fn new(
+        runs: &'a [Results],
+        known: &'a [Results],
+        points: &Points,
+        is_history: bool,
+    ) -> Self {
         let all: Vec<_> = runs.iter().chain(known).collect();
         let (names, table) = (short_names(&all), Table::new(&all));
         let entrant = |(results, name): (_, &String)| Entrant {
             name: name.clone(),
             results,
+            rank: 0,
             score: Score::default(),
+            rows: Vec::new(),
+            costs: [Some(0); 2],
             only: Vec::new(),
         };
         let mut this = Self {
             runs: runs.iter().zip(&names).map(entrant).collect(),
+            is_history,
+            has_points: points.are_given(),
+            tests: Vec::new(),
+            common: 0,
             together: Score::default(),
             quickest: Vec::new(),
             contradictions: Vec::new(),
@@ -74,32 +104,48 @@ impl<'a> Ranking<'a> {
         let packs = pack_names(runs);
         for sides in table.levels() {
             let Some(&first) = sides[..runs.len()].iter().flatten().next() else { continue };
-            this.add(first, &packs[first.file()], &sides);
+            this.add(first, &packs[first.file()], &sides, points.of(first));
             this.contradictions.extend(contradiction(&all, &names, &sides).map(|why| (first, why)));
         }
         this.warnings = this.doubts();
-        this.runs.sort_by_key(|run| {
-            let Tally { solved, unsolvable, optimal, microseconds, .. } = run.score.total;
-            (Reverse(solved + unsolvable), Reverse(optimal), microseconds)
-        });
+        let standings = Vec::from_iter(this.runs.iter().map(|run| run.score.total.standing()));
+        for (run, own) in this.runs.iter_mut().zip(&standings) {
+            run.rank = 1 + standings.iter().filter(|&other| other < own).count();
+        }
+        if !is_history {
+            this.runs.sort_by_key(|run| (run.rank, run.score.total.pace()));
+        }
         this
     }
 
     /// Counts one level, which has a row in the runs that have a side.
-    fn add(&mut self, first: Side<'a>, pack: &str, sides: &[Option<Side<'a>>]) {
+    fn add(&mut self, first: Side<'a>, pack: &str, sides: &[Option<Side<'a>>], worth: u64) {
         let (best, ranked) = (Best::of(sides), &sides[..self.runs.len()]);
         let solvers = ranked.iter().flatten().filter(|side| side.status.has_solution()).count();
+        let is_common =
+            solvers == ranked.len() && !ranked.iter().flatten().any(|it| it.ran_to_limit);
+        self.common += usize::from(is_common);
+        self.tests.push((first, worth));
         for (run, side) in self.runs.iter_mut().zip(ranked) {
+            run.rows.push(*side);
+            for (sum, metric) in
+                run.costs.iter_mut().zip([Metric::Nodes, Metric::Time]).filter(|_| is_common)
+            {
+                *sum = sum
+                    .zip(side.and_then(|it| it.cost(metric)))
+                    .map(|(sum, more)| sum.saturating_add(more));
+            }
             let is_only =
                 solvers == 1 && ranked.len() > 1 && side.is_some_and(|it| it.status.has_solution());
             run.only.extend(side.filter(|_| is_only));
-            let level =
-                Tally { only: is_only.into(), ..Tally::of(std::slice::from_ref(side), &best) };
+            let level = Tally {
+                only: is_only.into(),
+                ..Tally::of(std::slice::from_ref(side), &best, worth)
+            };
             run.score.add(pack, &level);
         }
-        self.together.add(pack, &Tally { errors: 0, ..Tally::of(ranked, &best) });
-        let quickest = ranked.iter().flatten().filter_map(|side| side.time_to_solve()).min();
-        self.quickest.extend(quickest.map(|time| (time, first)));
+        self.together.add(pack, &Tally { errors: 0, ..Tally::of(ranked, &best, worth) });
+        self.quickest.extend(ranked.iter().flatten().filter_map(|side| side.time_to_solve()).min());
     }
 
     /// Reasons to think the ranking unfair.
@@ -130,7 +176,21 @@ impl<'a> Ranking<'a> {
             "processor",
             manifests().map(|(name, it)| (name, it.machine.cpu.clone())).collect(),
         );
+        let proofs =
+            manifests().filter_map(|(name, it)| Some((name, it.settings.program.as_ref()?.prove)));
+        unless_same(
+            "--prove",
+            proofs.map(|(name, is_on)| (name, if is_on { "on" } else { "off" }.into())).collect(),
+        );
         doubts
+    }
+
+    /// Whether some answers were held to the best, as in marking a class.
+    pub(crate) fn is_marking(&self) -> bool {
+        let proves =
+            |run: &Entrant| Some(run.results.manifest.as_ref()?.settings.program.as_ref()?.prove);
+        self.has_points
+            || self.runs.iter().any(|run| run.score.total.too_long > 0 || proves(run) == Some(true))
     }
 
     /// Each level on which the runs cannot all be right, and why.

@@ -1,5 +1,7 @@
 //! The figures of a run on some levels.
 
+use std::cmp::Reverse;
+
 use crate::{compare::Side, run::Status};
 
 /// The seconds within which solutions are counted.
@@ -22,6 +24,10 @@ impl Best {
 pub(crate) struct Tally {
     /// How many levels it has a row for.
     pub levels: usize,
+    /// The answers that are not known to be too long, and what they are worth in thousandths of a point.
+    pub right: usize,
+    pub points: u64,
+    pub too_long: usize,
     pub solved: usize,
     pub optimal: usize,
     pub unsolvable: usize,
@@ -55,7 +61,8 @@ impl Lengths {
 
 impl Tally {
     /// For one level, the best in each respect of some rows.
-    pub(super) fn of(sides: &[Option<Side>], best: &Best) -> Self {
+    pub(super) fn of(sides: &[Option<Side>], best: &Best, worth: u64) -> Self {
+        let is_right = sides.iter().flatten().any(|it| it.is_right());
         let any = |wanted: fn(Status) -> bool| sides.iter().flatten().any(|it| wanted(it.status));
         let time = sides.iter().flatten().filter_map(|side| side.time_to_solve()).min();
         let (own, is_solved) = (Best::of(sides), any(Status::has_solution));
@@ -66,6 +73,9 @@ impl Tally {
         };
         Self {
             levels: any(|_| true).into(),
+            right: is_right.into(),
+            points: if is_right { worth } else { 0 },
+            too_long: (is_solved && !is_right).into(),
             solved: is_solved.into(),
             optimal: any(|status| status == Status::Optimal).into(),
             unsolvable: (!is_solved && any(|status| status == Status::Unsolvable)).into(),
@@ -83,8 +93,21 @@ impl Tally {
         self.within.map(|count| (self.timed > 0 || self.solved == 0).then_some(count))
     }
 
+    /// What decides a rank, the best first.
+    pub fn standing(&self) -> impl Ord + use<> {
+        Reverse((self.points, self.right, self.optimal + self.unsolvable))
+    }
+
+    /// Breaks a tie. A run that does not give its times wins none.
+    pub(super) fn pace(&self) -> u64 {
+        if self.timed < self.solved { u64::MAX } else { self.microseconds }
+    }
+
     pub(super) fn add(&mut self, other: &Self) {
         self.levels += other.levels;
+        self.right += other.right;
+        self.points = self.points.saturating_add(other.points);
+        self.too_long += other.too_long;
         self.solved += other.solved;
         self.optimal += other.optimal;
         self.unsolvable += other.unsolvable;

@@ -41,17 +41,54 @@ pub(super) enum Block {
 }
 
 pub(super) struct Table {
-    /// Each heading, and how its column is aligned.
-    columns: Vec<(String, Alignment)>,
-    rows: Vec<Vec<String>>,
+    columns: Vec<Column>,
+    rows: Vec<Vec<Cell>>,
 }
 
-pub(super) const fn words(heading: &str) -> (&str, Alignment) {
-    (heading, Alignment::Left)
+#[derive(Clone)]
+pub(super) struct Column {
+    heading: String,
+    alignment: Alignment,
+    /// Whether it is a part of what the row is about. A page joins those, and keeps them in view.
+    is_name: bool,
 }
 
-pub(super) const fn numbers(heading: &str) -> (&str, Alignment) {
-    (heading, Alignment::Right)
+pub(super) fn words(heading: &str) -> Column {
+    Column { heading: heading.into(), alignment: Alignment::Left, is_name: false }
+}
+
+pub(super) fn numbers(heading: &str) -> Column {
+    Column { alignment: Alignment::Right, ..words(heading) }
+}
+
+/// The columns that name a level.
+pub(super) fn level_columns() -> [Column; 3] {
+    [words("File"), numbers("Level"), words("Title")].map(Column::naming)
+}
+
+impl Column {
+    pub fn naming(self) -> Self {
+        Self { is_name: true, ..self }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Cell {
+    text: String,
+    /// If it stands out.
+    tone: Option<Tone>,
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self { text, tone: None }
+    }
+}
+
+impl Cell {
+    pub fn new(text: impl Into<String>, tone: Option<Tone>) -> Self {
+        Self { text: text.into(), tone }
+    }
 }
 
 /// What stands under a list that was cut.
@@ -61,14 +98,16 @@ pub(super) fn and_more(count: usize) -> Block {
 
 impl Block {
     /// A table without the columns that are empty throughout.
-    pub fn table<R: Into<Vec<String>>>(
-        columns: &[(&str, Alignment)],
-        rows: impl IntoIterator<Item = R>,
+    pub fn table(
+        columns: &[Column],
+        rows: impl IntoIterator<Item: IntoIterator<Item: Into<Cell>>>,
     ) -> Self {
-        let mut rows: Vec<Vec<String>> = rows.into_iter().map(Into::into).collect();
-        let mut columns: Vec<_> = columns.iter().map(|&(name, side)| (name.into(), side)).collect();
+        let mut rows = Vec::from_iter(
+            rows.into_iter().map(|row| Vec::from_iter(row.into_iter().map(Into::<Cell>::into))),
+        );
+        let mut columns = columns.to_vec();
         for column in (0..columns.len()).rev() {
-            if rows.iter().all(|row| row[column].is_empty()) {
+            if rows.iter().all(|row| row[column].text.is_empty()) {
                 columns.remove(column);
                 rows.iter_mut().for_each(|row| drop(row.remove(column)));
             }
@@ -78,13 +117,37 @@ impl Block {
 }
 
 impl Table {
+    /// How many columns at its start name the rows.
+    fn names(&self) -> usize {
+        self.columns
+            .iter()
+            .take_while(|column| column.is_name)
+            .count()
+            .max(1)
+            .min(self.columns.len())
+    }
+
+    /// Those parts of a row, or of the headings, in one.
+    fn name<'a>(&self, cells: impl Iterator<Item = &'a String>) -> String {
+        Vec::from_iter(cells.take(self.names()).map(String::as_str).filter(|it| !it.is_empty()))
+            .join(" · ")
+    }
+
+    fn heading(&self) -> String {
+        self.name(self.columns.iter().map(|column| &column.heading))
+    }
+
+    fn name_of(&self, row: &[Cell]) -> String {
+        self.name(row.iter().map(|cell| &cell.text))
+    }
+
     /// The headings and then each row, escaped and padded to line up.
-    fn aligned(&self, escape: impl Fn(&str) -> String) -> Vec<Vec<String>> {
+    fn aligned(&self, escape: impl Fn(&Cell) -> String) -> Vec<Vec<String>> {
         const WIDEST: usize = 60;
-        let headings = self.columns.iter().map(|(heading, _)| escape(heading)).collect();
-        let rows = self.rows.iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
+        let headings = self.columns.iter().map(|it| escape(&it.heading.clone().into())).collect();
+        let rows = self.rows.iter().map(|row| row.iter().map(&escape).collect());
         let mut lines: Vec<Vec<String>> = [headings].into_iter().chain(rows).collect();
-        for (column, &(_, alignment)) in self.columns.iter().enumerate() {
+        for (column, &Column { alignment, .. }) in self.columns.iter().enumerate() {
             let widths = lines.iter().map(|line| measure_text_width(&line[column]));
             let width = widths.filter(|&width| width <= WIDEST).max().unwrap_or(0);
             for line in &mut lines {
@@ -97,12 +160,13 @@ impl Table {
 
 /// Writes for a terminal, with colours if `styled`.
 pub(super) fn write_text(blocks: &[Block], styled: bool, out: &mut dyn Write) -> io::Result<()> {
+    let shown = |style| if styled { style } else { Style::new() };
     for (index, block) in blocks.iter().enumerate() {
         if index > 0 && matches!(block, Block::Title(..) | Block::Heading(..)) {
             writeln!(out)?;
         }
         let mut line = |style: Style, text: &str| {
-            let style = if styled { style } else { Style::new() };
+            let style = shown(style);
             writeln!(out, "{style}{}{style:#}", for_terminal(text).trim_end())
         };
         match block {
@@ -112,10 +176,14 @@ pub(super) fn write_text(blocks: &[Block], styled: bool, out: &mut dyn Write) ->
                 line(AnsiColor::Yellow.on_default(), &format!("warning: {text}"))?;
             }
             Block::Table(table) => {
-                let lines = table.aligned(|cell| for_terminal(cell).into_owned());
+                let lines = table.aligned(|cell| {
+                    let style = shown(cell.tone.map(Tone::style).unwrap_or_default());
+                    format!("{style}{}{style:#}", for_terminal(&cell.text))
+                });
                 for (index, cells) in lines.iter().enumerate() {
-                    let style = if index == 0 { Style::new().dimmed() } else { Style::new() };
-                    line(style, &format!("  {}", cells.join("  ")))?;
+                    let style =
+                        shown(if index == 0 { Style::new().dimmed() } else { Style::new() });
+                    writeln!(out, "{style}  {}{style:#}", cells.join("  ").trim_end())?;
                 }
             }
         }
@@ -134,9 +202,12 @@ pub(super) fn write_markdown(blocks: &[Block], out: &mut dyn Write) -> io::Resul
             Block::Text(text) => writeln!(out, "{}", markdown(text))?,
             Block::Warning(text) => writeln!(out, "> **Warning:** {}", markdown(text))?,
             Block::Table(table) => {
-                let mut lines = table.aligned(markdown);
-                let rule = lines[0].iter().zip(&table.columns).map(|(heading, (_, alignment))| {
-                    let end = if *alignment == Alignment::Right { ':' } else { '-' };
+                let mut lines = table.aligned(|cell| match cell.tone {
+                    Some(Tone::Plain) => format!("**{}**", markdown(&cell.text)),
+                    _ => markdown(&cell.text),
+                });
+                let rule = lines[0].iter().zip(&table.columns).map(|(heading, column)| {
+                    let end = if column.alignment == Alignment::Right { ':' } else { '-' };
                     format!("{}{end}", "-".repeat(heading.len().max(3) - 1))
                 });
                 lines.insert(1, rule.collect());

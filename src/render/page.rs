@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::chart::Chart;
+use super::chart::{Chart, Listing};
 
 pub(super) const STYLE: &str = include_str!("assets/page.css");
 
@@ -20,4 +20,7 @@ const PLOTS_SCRIPT: &str = concat!(
 /// The plots of a page that has no table of levels, with a script that lists the levels behind them.
 #[derive(Template)]
 #[template(config = "src/render/askama.toml", path = "plots.html")]
-pub(super) struct Plots(pub Vec<Chart>);
+pub(super) struct Plots {
+    pub charts: Vec<Chart>,
+    pub listing: Listing,
+}

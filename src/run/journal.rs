@@ -123,8 +123,8 @@ impl Iterator for JournalReader {
                 let row = self.encoder.encode(record);
                 let sum = match columns {
                     // The empty last cells were not there when the sum was taken.
-                    FIRST_COLUMNS => {
-                        let end = row.len() - 1 - (row::COLUMNS - FIRST_COLUMNS);
+                    FIRST_COLUMNS..row::COLUMNS => {
+                        let end = row.len() - 1 - (row::COLUMNS - columns);
                         checksum(&[&row[..end], b"\n"].concat())
                     }
                     _ => checksum(row),

@@ -2,6 +2,7 @@
 
 mod header;
 mod number;
+mod points;
 
 use std::{
     borrow::Cow,
@@ -12,11 +13,12 @@ use std::{
 
 use csv::ByteRecord;
 
+pub(crate) use self::points::{Worth, read_points};
 use self::{
-    header::{Column, Header},
+    header::{Column, Header, Kind},
     number::Numbers,
 };
-use super::{Manifest, ManifestError, REPORT_FILE, Record, Status};
+use super::{Manifest, ManifestError, REPORT_FILE, Record, Status, row::times_of};
 use crate::{
     Objective,
     format::{Encoding, decode::Decoded, text::unguard_formula},
@@ -139,7 +141,15 @@ impl<R: Read> ReportReader<R> {
         source: R,
         encoding: Option<Encoding>,
     ) -> Result<Self, ReportError> {
-        let path = path.into();
+        Self::of_kind(path.into(), source, encoding, &header::REPORT)
+    }
+
+    fn of_kind(
+        path: PathBuf,
+        source: R,
+        encoding: Option<Encoding>,
+        kind: &Kind,
+    ) -> Result<Self, ReportError> {
         let mut source = match Decoded::new(source, encoding) {
             Ok(source) => source,
             Err(cause) => return Err(ReportError::Io { path, cause }),
@@ -148,7 +158,7 @@ impl<R: Read> ReportReader<R> {
         if let Err(cause) = source.by_ref().take(CHUNK as u64).read_to_end(&mut start) {
             return Err(ReportError::Io { path, cause });
         }
-        let header = match Header::find(&start, &source.signature) {
+        let header = match Header::find(&start, &source.signature, kind) {
             Ok(header) => header,
             Err((line, cause)) => return Err(ReportError::Malformed { path, line, cause }),
         };
@@ -189,6 +199,14 @@ impl<R: Read> ReportReader<R> {
     /// Reads the next row into `record`, reusing its text buffers. Returns `false` at the end.
     /// After a malformed row, the next call goes on with the row after it.
     pub(crate) fn read_into(&mut self, record: &mut Record) -> Result<bool, ReportError> {
+        self.read_with(|cells, numbers| cells.fill(record, numbers))
+    }
+
+    /// Has `take` read the next row that is neither filler nor a total.
+    fn read_with(
+        &mut self,
+        mut take: impl FnMut(&Cells, &mut Numbers) -> Result<(), String>,
+    ) -> Result<bool, ReportError> {
         loop {
             match self.rows.read_byte_record(&mut self.row) {
                 Ok(true) => {}
@@ -202,7 +220,7 @@ impl<R: Read> ReportReader<R> {
                 header: &self.header,
                 skips_solution: self.skips_solutions,
             };
-            match cells.fill(record, &mut self.numbers) {
+            match take(&cells, &mut self.numbers) {
                 Ok(()) => return Ok(true),
                 Err(_) if cells.is_filler() => {}
                 Err(_) if cells.is_total() => {
@@ -246,23 +264,30 @@ impl Cells<'_> {
 
     /// A row in which a spreadsheet sums up others: it has no status, and names no level.
     fn is_total(&self) -> bool {
-        const LABELS: [&str; 8] =
-            ["total", "totals", "sum", "average", "mean", "median", "count", "all"];
         let text = |column| text_of(self.get(column).trim_ascii());
-        let (file, has_level) = (text(Column::File), !text(Column::Level).is_empty());
-        let is_label = |cell: &[u8]| {
-            let is_one = |word: &str| LABELS.iter().any(|label| label.eq_ignore_ascii_case(word));
-            text_of(cell).split([' ', ':']).any(is_one)
-        };
         let is_number = |cell: &[u8]| cell.trim_ascii().first().is_some_and(u8::is_ascii_digit);
-        let first = self.row.iter().find(|cell| !cell.trim_ascii().is_empty());
         !text(Column::Status).contains(char::is_alphabetic)
             && text(Column::Fingerprint).len() < 16
-            && !file.contains(['.', '/', '\\'])
-            && (first.is_some_and(is_label) || !has_level && self.row.iter().any(is_number))
+            && (self.is_labelled_total()
+                || !self.names_a_path()
+                    && text(Column::Level).is_empty()
+                    && self.row.iter().any(is_number))
     }
 
-    fn fill(&self, record: &mut Record, numbers: &mut Numbers) -> Result<(), String> {
+    fn names_a_path(&self) -> bool {
+        self.get(Column::File).iter().any(|byte| b"./\\".contains(byte))
+    }
+
+    fn is_labelled_total(&self) -> bool {
+        const LABELS: [&str; 8] =
+            ["total", "totals", "sum", "average", "mean", "median", "count", "all"];
+        let is_label = |word: &str| LABELS.iter().any(|label| label.eq_ignore_ascii_case(word));
+        let first = self.row.iter().find(|cell| !cell.trim_ascii().is_empty());
+        !self.names_a_path()
+            && first.is_some_and(|cell| text_of(cell).split([' ', ':']).any(is_label))
+    }
+
+    fn check_width(&self) -> Result<(), String> {
         let (cells, columns) = (self.row.len(), self.header.width);
         if cells > columns && self.row.iter().skip(columns).any(|c| !c.trim_ascii().is_empty()) {
             return Err(format!(
@@ -270,6 +295,12 @@ impl Cells<'_> {
                  a cell that holds the separator needs quotes"
             ));
         }
+        Ok(())
+    }
+
+    fn fill(&self, record: &mut Record, numbers: &mut Numbers) -> Result<(), String> {
+        self.check_width()?;
+        let (cells, columns) = (self.row.len(), self.header.width);
         // Some spreadsheets drop the empty cells at the end of a row, but a solution has a length.
         let status = self.choice(Column::Status, Status::ALL, Status::name);
         let may_be_short = matches!(status, Ok(Some(status)) if !status.has_solution());
@@ -287,6 +318,8 @@ impl Cells<'_> {
         record.cpu = self.parse(Column::Cpu, |cell| numbers.milliseconds(cell))?;
         record.first_solution =
             self.parse(Column::FirstSolution, |cell| numbers.milliseconds(cell))?;
+        record.times = times_of(&text_of(self.get(Column::Times)));
+        record.cpu_times = times_of(&text_of(self.get(Column::CpuTimes)));
         for (column, value) in [
             (Column::Level, &mut record.level),
             (Column::Width, &mut record.width),
@@ -306,6 +339,7 @@ impl Cells<'_> {
             (Column::Answer, &mut record.answer),
             (Column::Solution, &mut record.solution),
             (Column::Message, &mut record.message),
+            (Column::Metrics, &mut record.metrics),
         ] {
             let is_skipped = self.skips_solution && column == Column::Solution;
             let cell = if is_skipped { &[] } else { self.get(column) };

@@ -147,11 +147,42 @@ pub struct Record {
     /// does not say.
     #[cfg_attr(feature = "serde", serde(default))]
     pub first_solution: Option<Duration>,
+    /// What a program that `bench` ran has counted, as `name=value` with blanks between.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub metrics: String,
+    /// The time of each run, if there were several. [`time`](Self::time) is then their median.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub times: Vec<Duration>,
+    /// The same for [`cpu`](Self::cpu).
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub cpu_times: Vec<Duration>,
+}
+
+/// The names and values in [`Record::metrics`].
+pub(crate) fn metrics_in(text: &str) -> impl Iterator<Item = (&str, f64)> {
+    let pairs = text.split_whitespace().filter_map(|pair| pair.split_once('='));
+    pairs.filter_map(|(name, value)| {
+        Some((name, value.parse().ok().filter(|it: &f64| it.is_finite())?))
+    })
+}
+
+/// The median of the times of some runs, and the times themselves if there are several.
+pub(crate) fn median_of(mut times: Vec<Duration>) -> (Option<Duration>, Vec<Duration>) {
+    let mut sorted = times.clone();
+    sorted.sort_unstable();
+    let middle = |at: usize| sorted.get(at / 2).copied();
+    let median = middle(sorted.len().saturating_sub(1)).zip(middle(sorted.len()));
+    times.retain(|_| sorted.len() > 1);
+    (median.map(|(low, high)| (low + high) / 2), times)
 }
 
 impl Record {
     /// The message of a row that is a [checkpoint](Self::is_checkpoint).
     pub(crate) const CHECKPOINT: &str = "the best so far: the search had not ended";
+    /// How the message starts of a program's solution that is proven not to be the best.
+    pub(crate) const TOO_LONG: &str = "legal but too long";
+    /// In the message of a program that was stopped, with an answer or without.
+    pub(crate) const STOPPED: &str = "stopped at the time limit";
 
     /// What reports are sorted by. The row for a damaged file comes after those of its levels.
     pub(crate) fn order(&self) -> (&str, u64) {
@@ -161,6 +192,22 @@ impl Record {
     /// Whether it gives the best so far of a search that had not ended.
     pub(crate) fn is_checkpoint(&self) -> bool {
         self.message == Self::CHECKPOINT
+    }
+
+    /// Whether it has a solution of another program, which we have beaten.
+    pub(crate) fn is_too_long(&self) -> bool {
+        self.status == Status::Solved && self.message.starts_with(Self::TOO_LONG)
+    }
+
+    /// Whether its search went on after a solution until a limit stopped it. Its costs are then
+    /// those of the limit.
+    pub(crate) fn ran_to_limit(&self) -> bool {
+        let improves = self.objective != Some(Objective::Any)
+            && (self.first_solution.is_some() || self.lower_bound.is_some());
+        match self.cpu {
+            Some(_) => self.status.has_solution() && self.message.contains(Self::STOPPED),
+            None => self.status == Status::Solved && improves,
+        }
     }
 
     /// The moves and pushes of its solution.
@@ -222,6 +269,9 @@ impl Record {
             message: String::new(),
             cpu: None,
             first_solution: None,
+            metrics: String::new(),
+            times: Vec::new(),
+            cpu_times: Vec::new(),
         }
     }
 }

@@ -11,9 +11,9 @@ use crate::{
 /// The header of the report, without its line end.
 pub(crate) const HEADER: &str = "file,level,title,fingerprint,width,height,boxes,objective,status,\
     moves,pushes,lower_bound,nodes,time_ms,memory_kib,answer,solution,message,cpu_ms,\
-    first_solution_ms";
+    first_solution_ms,metrics,times_ms,cpu_times_ms";
 /// How many columns it has, and how many the first release wrote.
-pub(crate) const COLUMNS: usize = 20;
+pub(crate) const COLUMNS: usize = 23;
 pub(super) const FIRST_COLUMNS: usize = 18;
 
 /// Turns records into rows, reusing its memory.
@@ -44,13 +44,16 @@ impl Encoder {
         self.text(record.objective.map_or("", Objective::name));
         self.text(record.status.name());
         self.numbers([record.moves, record.pushes, record.lower_bound, record.nodes]);
-        self.milliseconds(record.time);
+        self.milliseconds(record.time.as_slice());
         self.numbers([record.memory_kib]);
         self.text(&record.answer);
         self.text(&record.solution);
         self.text(&record.message);
-        self.milliseconds(record.cpu);
-        self.milliseconds(record.first_solution);
+        self.milliseconds(record.cpu.as_slice());
+        self.milliseconds(record.first_solution.as_slice());
+        self.text(&record.metrics);
+        self.milliseconds(&record.times);
+        self.milliseconds(&record.cpu_times);
         self.row.pop();
         self.row.push(b'\n');
         &self.row
@@ -65,8 +68,9 @@ impl Encoder {
         }
     }
 
-    fn milliseconds(&mut self, time: Option<Duration>) {
-        if let Some(micros) = time.map(|time| time.as_micros() as u64) {
+    fn milliseconds(&mut self, times: &[Duration]) {
+        for (at, micros) in times.iter().map(|time| time.as_micros() as u64).enumerate() {
+            self.row.extend((at > 0).then_some(b' '));
             self.row.extend(itoa::Buffer::new().format(micros / 1000).as_bytes());
             self.row.push(b'.');
             self.row.extend([100, 10, 1].map(|unit| b'0' + (micros / unit % 10) as u8));
@@ -93,7 +97,8 @@ pub(super) fn hexadecimal(number: u64) -> [u8; 16] {
 /// wrong record, so the caller needs a checksum.
 pub(crate) fn decode(cells: &csv::ByteRecord, columns: usize) -> Option<Record> {
     let cell = |at: usize| str::from_utf8(cells.get(at).filter(|_| at < columns)?).ok();
-    let time = |at| cell(at)?.replace('.', "").parse().ok().map(Duration::from_micros);
+    let time = |at| time_of(cell(at)?);
+    let times = |at| cell(at).map(times_of).unwrap_or_default();
     let text = |at| cell(at).map(|cell| unguard_formula(cell).to_owned());
     let number = |at| cell(at)?.parse::<u64>().ok();
     Some(Record {
@@ -117,7 +122,19 @@ pub(crate) fn decode(cells: &csv::ByteRecord, columns: usize) -> Option<Record> 
         message: text(17)?,
         cpu: time(18),
         first_solution: time(19),
+        metrics: text(20).unwrap_or_default(),
+        times: times(21),
+        cpu_times: times(22),
     })
+}
+
+fn time_of(text: &str) -> Option<Duration> {
+    text.replace('.', "").parse().ok().map(Duration::from_micros)
+}
+
+/// The times in a cell that lists some. To a spreadsheet that is text, which it leaves alone.
+pub(super) fn times_of(cell: &str) -> Vec<Duration> {
+    cell.split_whitespace().filter_map(time_of).collect()
 }
 
 #[cfg(test)]
@@ -129,7 +146,7 @@ mod tests {
     fn what_does_not_exist_is_empty() {
         let mut record = Record::new("a.xsb".into(), Some(2), Status::Timeout);
         record.time = Some(Duration::from_micros(12_034));
-        assert_eq!(Encoder::new().encode(&record), b"a.xsb,2,,,,,,,timeout,,,,,12.034,,,,,,\n");
+        assert_eq!(Encoder::new().encode(&record), b"a.xsb,2,,,,,,,timeout,,,,,12.034,,,,,,,,,\n");
     }
 
     #[test]
@@ -144,6 +161,8 @@ mod tests {
             (record.title, record.message) = (text(), text());
             record.first_solution = Some(Duration::from_micros(random.u64(..5000)));
             record.cpu = Some(Duration::from_micros(random.u64(..5000)));
+            record.times = vec![Duration::from_micros(random.u64(..5000)); random.usize(..3)];
+            record.metrics = "steps=4 rate=0.5".into();
             record.fingerprint = "c000000000000a0f".parse().ok();
             let file = [HEADER.as_bytes(), b"\n", Encoder::new().encode(&record)].concat();
             let cells = csv::Reader::from_reader(&file[..]).byte_records().next().unwrap().unwrap();

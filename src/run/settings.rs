@@ -8,6 +8,7 @@ use super::{
     LevelList, Limits, Shard,
     limits::{Spelt, seconds},
     program::Program,
+    totals::is_zero,
 };
 use crate::{
     Objective,
@@ -51,6 +52,12 @@ pub struct Settings {
     /// Leave a certificate for each proof and lower bound, which `sokobatch verify` can check.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub certify: bool,
+    /// How often a level is solved and timed, unless a limit stops it. Its row has the median time.
+    #[serde(skip_serializing_if = "is_once")]
+    pub runs: u64,
+    /// How often it is solved before that, without being timed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub warmup: u64,
     /// Threads, in all. `None` is one for each core.
     pub jobs: Option<NonZeroUsize>,
     /// The encoding of the level files that have no byte-order mark. `None` tells it by content.
@@ -63,6 +70,10 @@ pub struct Settings {
     /// In a run of `bench`. The limits are then those of the program on one level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) program: Option<Program>,
+}
+
+fn is_once(runs: &u64) -> bool {
+    *runs == 1
 }
 
 impl Default for Settings {
@@ -80,6 +91,8 @@ impl Default for Settings {
             shard: Shard::default(),
             no_answers: false,
             certify: false,
+            runs: 1,
+            warmup: 0,
             jobs: None,
             encoding: None,
             symbols: None,
@@ -96,13 +109,7 @@ impl Settings {
         let switch = |on| String::from(if on { "on" } else { "off" });
         let params: Vec<_> = self.params.iter().map(|(name, to)| format!("{name}={to}")).collect();
         let command = match &self.program {
-            Some(program) => {
-                let input = if program.judge_input { " --input judge" } else { "" };
-                let file = program.answer_file.iter().map(|file| format!(" --answer-file {file}"));
-                let prove = if program.prove { " --prove" } else { "" };
-                let file: String = file.collect();
-                format!("bench --command {:?}{input}{file}{prove}", program.command)
-            }
+            Some(program) => format!("bench {program}"),
             None => if self.optimize { "optimize" } else { "solve" }.into(),
         };
         vec![

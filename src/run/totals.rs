@@ -14,6 +14,9 @@ pub struct Totals {
     /// The number of rows.
     pub levels: u64,
     statuses: BTreeMap<String, u64>,
+    /// In a run of `bench --prove`: how many of the `solved` are proven not to be the best.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub too_long: u64,
     /// Of all solutions.
     pub moves: u64,
     /// Of all solutions.
@@ -24,6 +27,10 @@ pub struct Totals {
     pub search_microseconds: u64,
     /// Wall-clock time, over all invocations of a resumed run.
     pub wall_seconds: f64,
+}
+
+pub(super) fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Totals {
@@ -37,8 +44,14 @@ impl Totals {
         Status::ALL.iter().filter(|status| status.is_answered()).map(|&s| self.count(s)).sum()
     }
 
+    /// Whether every level has an answer, and none is known to be too long.
+    pub(crate) fn is_all_right(&self) -> bool {
+        self.answered() == self.levels && self.too_long == 0
+    }
+
     pub(crate) fn add(&mut self, record: &Record) {
         self.levels += 1;
+        self.too_long += u64::from(record.is_too_long());
         match self.statuses.get_mut(record.status.name()) {
             Some(count) => *count += 1,
             None => drop(self.statuses.insert(record.status.name().into(), 1)),

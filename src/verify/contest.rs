@@ -40,7 +40,7 @@ pub(super) fn input_fault(format: Format, level: &Level) -> Option<String> {
 
 /// Why an answer is not in the problem's exact format, if it is not. Only the kind of line end is
 /// free, and the last one may be missing.
-pub(super) fn format_fault(answer: &[u8]) -> Option<String> {
+pub(crate) fn format_fault(answer: &[u8]) -> Option<String> {
     if let Err(error) = parse_answer(answer) {
         return Some(error.to_string());
     }
@@ -73,6 +73,8 @@ pub struct Case {
     pub settings: Settings,
     /// Whether the input and the output are held to the problem's limits and format.
     pub is_strict: bool,
+    /// Whether a byte-order mark before the output is no part of it, as in testlib.
+    pub skips_mark: bool,
 }
 
 /// What a checker tells its system.
@@ -121,7 +123,8 @@ impl Case {
             }
         }
 
-        if let Some(why) = self.is_strict.then(|| format_fault(&output)).flatten() {
+        let bare = output.strip_prefix("\u{feff}".as_bytes()).filter(|_| self.skips_mark);
+        if let Some(why) = self.is_strict.then(|| format_fault(bare.unwrap_or(&output))).flatten() {
             return Ok((Ruling::WrongFormat, why));
         }
         let claim = match read_claim(&level, &output) {

@@ -122,7 +122,7 @@ impl<'a> Examiner<'a> {
     }
 
     /// `None` if the solver panics, which must not cost the other levels their marks.
-    fn solve(&mut self, level: &Level, options: &Options) -> Option<Outcome> {
+    pub fn solve(&mut self, level: &Level, options: &Options) -> Option<Outcome> {
         let Self { solver, turn, .. } = self;
         let outcome = catch_unwind(AssertUnwindSafe(|| solver.solve_in_turn(level, options, turn)));
         outcome.inspect_err(|_| *solver = Solver::new()).ok()

@@ -5,12 +5,12 @@ use std::{io, path::PathBuf};
 use super::{Mark, certified::Certified};
 use crate::{
     budget::BudgetError,
-    input::Walk,
+    input::{Walk, pack::Pack},
     run::{ManifestError, ReportError, Settings},
 };
 
 /// What to check the levels against.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub enum Source {
     /// The solutions in the level files.
     Stored,
@@ -18,6 +18,8 @@ pub enum Source {
     Answers(PathBuf),
     /// One answer file, or `-` for standard input. There must be just one level.
     Answer(PathBuf),
+    /// A pack that has the boards with their solutions, in any order.
+    Pack(PathBuf, Pack),
     /// A run folder, or a report by itself.
     Run(PathBuf),
 }

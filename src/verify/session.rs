@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use foldhash::HashMap;
+
 use super::{
     Grade, Mark,
     claims::{Pair, Run},
@@ -67,6 +69,25 @@ pub fn verify(
             in_order(settings, only.into_iter(), deliver, |examiner, (file, item)| {
                 mark_level(file, &item, *contest, |_, level| {
                     vec![mark_answer(examiner, level, &answer)]
+                })
+            })
+        }
+        Source::Pack(path, pack) => {
+            let mut boards = HashMap::<_, Vec<_>>::default();
+            pack.levels
+                .iter()
+                .for_each(|it| boards.entry(it.level.fingerprint()).or_default().push(it));
+            in_order(settings, levels, deliver, |examiner, (file, item)| {
+                mark_level(file, &item, *contest, |_, level| {
+                    let twins = boards.get(&level.fingerprint()).into_iter().flatten();
+                    let marks = twins.map(|theirs| stored::mark_answered(level, theirs, examiner));
+                    let lack = || {
+                        Mark::new(
+                            Grade::Missing,
+                            format!("{} does not have this board", path.display()),
+                        )
+                    };
+                    vec![marks.min_by_key(|mark| mark.grade).unwrap_or_else(lack)]
                 })
             })
         }

@@ -4,6 +4,7 @@ use super::{Grade, Mark, examiner::Examiner, request::Request};
 use crate::{
     Level, Objective, Solution,
     format::{Entry, Measure, StoredSolution},
+    input::pack::Answered,
     run::{
         Status,
         claims::{Claim, Claims},
@@ -59,6 +60,17 @@ pub(super) fn mark(
         marks.push(Mark::new(Grade::Skipped, "no solution is stored"));
     }
     marks
+}
+
+/// The mark for the answer to `level` that another pack has.
+pub(super) fn mark_answered(level: &Level, theirs: &Answered, examiner: &mut Examiner<'_>) -> Mark {
+    match theirs.best(examiner.options.objective) {
+        Some(Ok(solution)) => crate::replay(level, solution.directions())
+            .map_or_else(Mark::wrong, |solution| examiner.settle(level, Some(&solution))),
+        Some(Err(why)) => Mark::wrong(why),
+        None if theirs.is_called_unsolvable() => examiner.settle(level, None),
+        None => Mark::new(Grade::Missing, "no solution is stored"),
+    }
 }
 
 /// The objectives for which a solution is said to be best: by a claim, if none of the level's

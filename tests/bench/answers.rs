@@ -21,7 +21,8 @@ fn without_a_proof_nothing_is_optimal() {
     bench(&sandbox, &format!("{OURS} show {{level}}"), "--levels 1-2 -o run").code(0);
     assert_eq!(columns(&sandbox, "run", "status moves lower_bound"), ["solved 1 ", "solved 20 "]);
     let command = format!("{OURS} show - --objective pushes-moves");
-    bench(&sandbox, &command, "--levels 2 --prove -o run").code(0);
+    let too_long = bench(&sandbox, &command, "--levels 2 --prove -o run").code(1);
+    too_long.stderr(contains("Status     1 too long\n"));
     let message = "legal but too long: 22 moves and 4 pushes, but the best has 20 moves";
     let row = columns(&sandbox, "run", "status moves lower_bound message").remove(0);
     assert!(row.starts_with(&format!("solved 22 20 {message}")), "{row}");

@@ -5,8 +5,11 @@
 mod common;
 
 mod answers;
+mod class;
 mod folders;
 mod mischief;
+mod shrink;
+mod timing;
 
 use assert_cmd::assert::Assert;
 use common::{runs::*, *};

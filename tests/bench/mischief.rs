@@ -55,7 +55,7 @@ fn each_failure_is_named_with_the_end_of_standard_error() {
         assert!(row.starts_with(wanted), "{script}: {row}");
     }
     let row = on_first(&sandbox, "seq 100000 >&2; printf '\\033[31mend\\a' >&2", "");
-    assert!(row.ends_with("99999 100000 end") && row.len() < 500, "{row}");
+    assert!(row.ends_with("99999↵100000↵end") && row.chars().count() < 1100, "{row}");
     assert!(on_first(&sandbox, "yes > b", "--answer-file b -t 60").starts_with("error too much"));
 }
 

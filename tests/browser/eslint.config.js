@@ -21,6 +21,6 @@ export default [
   },
   {
     files: ["tests/browser/*.js"],
-    languageOptions: { globals: readonly(["process", "document", "navigator", "innerWidth", "innerHeight"]) },
+    languageOptions: { globals: readonly(["process", "document", "navigator", "innerWidth", "innerHeight", "history"]) },
   },
 ];

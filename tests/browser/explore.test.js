@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 
-import { copied, folder, names, sokobatch, visit } from "./pages.js";
+import { copied, folder, isFirefox, names, sokobatch, tap, visit } from "./pages.js";
 
 const PAGE = "run/report.html";
 const PHONE = { viewport: { width: 412, height: 915 }, hasTouch: true };
@@ -79,7 +79,7 @@ test("the whole view comes back after a reload", () =>
 test("counts have labels, and follow the filter", () =>
   visit(PAGE, {}, async (page) => {
     const texts = (selector) => page.locator(selector).allTextContents();
-    assert.deepEqual(await texts(".packs th.number"), ["Levels", "Solved", "Proven", "Unsolvable"]);
+    assert.deepEqual(await texts(".packs th.number"), ["Levels", "Solved", "Optimal", "Unsolvable"]);
     assert.deepEqual(await texts("#packs tr:has-text('odd.xsb') .number"), ["3", "1", "1", "1"]);
     await page.selectOption("#pack", "4-hard.xsb");
     assert.deepEqual((await texts("#status option")).slice(0, 3), ["Every status (30)", "optimal (30)", "unsolvable (0)"]);
@@ -90,9 +90,12 @@ test("no pack and no lost level is hidden unsaid, in print neither", async () =>
   await visit(PAGE, {}, async (page) => {
     const shown = page.locator("#packs tr:visible");
     assert.deepEqual([await shown.count(), await page.textContent("#more-packs")], [20, "Show 4 more"]);
-    await page.emulateMedia({ media: "print" });
-    assert.equal(await shown.count(), 24);
-    await page.emulateMedia({ media: "screen" });
+    // Firefox's driver cannot switch to print.
+    if (!isFirefox) {
+      await page.emulateMedia({ media: "print" });
+      assert.equal(await shown.count(), 24);
+      await page.emulateMedia({ media: "screen" });
+    }
     await page.click("#more-packs");
     assert.deepEqual([await shown.count(), await page.locator(".packs").evaluate(isClipped)], [24, false]);
   });
@@ -123,13 +126,77 @@ test("solved over time counts first solutions, and has a readout", () =>
     const plot = "figure:has-text('Solved over time')";
     const readout = () => page.textContent(`${plot} .readout`);
     await press(page, `${plot} .plot`);
-    assert.match(await readout(), /^Within 2(\.0+)? ms: 10 with a solution$/);
-    await page.keyboard.press("ArrowRight");
-    assert.match(await readout(), /^Within 700 ms: 40 /);
-    await page.hover(`${plot} .plot`, { position: { x: 70, y: 100 } });
-    assert.match(await readout(), /: 10 /);
+    const readouts = [await readout()];
+    for (let times = 0; times < 4; times++) readouts.push(await page.keyboard.press("ArrowRight").then(readout));
+    const within = ["2 ms: 10", "10 ms: 10", "100 ms: 10", "700 ms: 40", "1 s: 40"];
+    assert.deepEqual(readouts, within.map((it) => `Within ${it} solved`));
+
+    const [lines, labels] = [page.locator(`${plot} .grid[d*=V]`), page.locator(`${plot} text[dy="17"]`)];
+    assert.deepEqual([await lines.count(), await labels.allTextContents()], [4, ["1 ms", "10 ms", "100 ms", "1 s"]]);
+    const [tick, next] = await Promise.all([2, 3].map((at) => labels.nth(at).boundingBox()));
+    const [from, to] = [tick.x + tick.width / 2, next.x + next.width / 2];
+    for (const [x, say] of [[from + 1, "100 ms"], [from + (to - from) * Math.log10(3), "300 ms"]]) {
+      await page.mouse.move(x, tick.y - 40);
+      assert.equal(await readout(), `Within ${say}: 10 solved`);
+    }
     await page.keyboard.press("Enter");
     assert.equal(await page.textContent("#count"), "1–10 of 10");
+  }));
+
+test("the levels of a point of the curve come first, with the time of their first solution", () =>
+  visit("old.html", PHONE, async (page) => {
+    await press(page, "figure:has-text('Solved over time') .plot", "End", "Enter");
+    assert.deepEqual([(await names(page))[0], await page.innerText("th[aria-sort]")], ["Level 11", "First solution"]);
+    assert.ok(await isInView(page.locator("#rows td:has-text('700 ms')").first()));
+  }));
+
+test("Back and Escape return from the levels to their plot", async () => {
+  for (const [address, list] of [[PAGE, "#rows tr"], ["comparison.html", "#picked h2"]]) {
+    await visit(address, { viewport: { width: 1000, height: 600 } }, async (page) => {
+      const plot = page.locator(".plot").last();
+      for (const goBack of [() => page.keyboard.press("Escape"), () => page.evaluate(() => history.back())]) {
+        await plot.click();
+        const before = await page.locator(list).first().evaluate(() => history.length);
+        assert.ok(await isInView(page.locator(list).first()));
+        await goBack();
+        await page.locator(".plot:focus").waitFor();
+        assert.ok((await isInView(plot)) && (await page.isHidden("#picked")), address);
+        assert.equal(await page.evaluate(() => history.length), before);
+      }
+    });
+  }
+});
+
+test("a word has one meaning, which the page gives", () =>
+  visit("old.html", {}, async (page) => {
+    assert.deepEqual(await page.locator("#status option").allTextContents(), ["Every status (40)", "unproven (40)"]);
+    assert.match(await page.innerText(".packs"), /40 unproven: solved, not proven best[^]*is solved if it has a solution/);
+  }));
+
+test("on a phone a tap reads a plot, counts are whole, and the time sorts", () =>
+  visit(PAGE, { ...PHONE, viewport: { width: 360, height: 740 } }, async (page) => {
+    await tap(page, ".plot");
+    assert.match(await page.textContent(".readout"), /moves: \d+ levels$/);
+    assert.ok((await isInView(page.locator(".readout").first())) && (await page.isHidden("#picked")));
+    await tap(page, ".pick");
+    assert.ok(await isInView(page.locator("#picked")));
+    const isWhole = (menu) => {
+      const pen = document.createElement("canvas").getContext("2d");
+      pen.font = menu.ownerDocument.defaultView.getComputedStyle(menu).font;
+      return pen.measureText(menu.options[0].text).width + 30 < menu.clientWidth;
+    };
+    await tap(page, "#picked");
+    assert.ok(await page.locator("#status").evaluate(isWhole));
+    await tap(page, "[data-sort=time_ms]");
+    assert.ok(await isInView(page.locator("[data-sort=time_ms][aria-sort]")));
+  }));
+
+test("on a phone a level's name stays beside its figures", () =>
+  visit("comparison.html", PHONE, async (page) => {
+    const row = page.locator(".scroll tbody tr").first();
+    await row.locator("td").last().scrollIntoViewIfNeeded();
+    assert.ok((await isInView(row.locator("td").first())) && (await isInView(row.locator("td").last())));
+    assert.equal(await row.locator("td").first().textContent(), "a.xsb · 1");
   }));
 
 test("a column and a point lead to their levels", async () => {
@@ -145,9 +212,13 @@ test("a column and a point lead to their levels", async () => {
   await visit("comparison.html", {}, async (page) => {
     await page.locator(".plot .old-only").first().click();
     assert.match(await page.textContent("#picked h2"), /^20 levels/);
-    const levels = await page.locator("#picked li").allTextContents();
-    assert.equal(levels.length, 20);
-    assert.match(levels[11], /^a.xsb level 12: .* only in OLD$/);
+    const cells = (row) => page.locator("#picked tr").nth(row).locator("td, th").allTextContents();
+    assert.equal(await page.locator("#picked tbody tr").count(), 40);
+    assert.deepEqual(await Promise.all([0, 23, 24].map(cells)), [
+      ["Level", "Run", "Status", "Moves", "Nodes", "Time", "First solution"],
+      ["a.xsb · 12", "OLD", "solved", "300,000", "500", "10 s", "700 ms"],
+      ["a.xsb · 12", "NEW", "timeout", "", "90,000", "10 s", ""],
+    ]);
   });
 });
 
@@ -165,7 +236,7 @@ test("the boxes of a proof are marked, and a wall of boxes is drawn", () =>
 
 test("a phone that is turned keeps the player and its controls", () =>
   visit(PAGE, PHONE, async (page) => {
-    await page.tap("#rows tr");
+    await tap(page, "#rows tr");
     for (const viewport of [{ width: 915, height: 412 }, PHONE.viewport]) {
       await page.setViewportSize(viewport);
       for (const id of ["board", "play", "scrub", "close", "level-on", "copy-link"]) {

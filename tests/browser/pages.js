@@ -1,4 +1,4 @@
-// Has the real binary write pages into a temporary folder, and opens them in Chromium.
+// Has the real binary write pages into a temporary folder, and opens them in Chromium or, if BROWSER says so, Firefox.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -7,14 +7,17 @@ import { join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 export const WIDE = { width: 1360, height: 900 };
 export const folder = mkdtempSync(join(tmpdir(), "sokobatch-"));
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-});
+export const isFirefox = process.env.BROWSER === "firefox";
+const browser = await (isFirefox
+  ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : chromium.launch({
+      executablePath: process.env.CHROMIUM,
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    }));
 
 export function sokobatch(words, status) {
   const done = spawnSync(process.env.SOKOBATCH, words.split(" "), { cwd: folder, encoding: "utf8" });
@@ -28,7 +31,7 @@ after(async () => {
 
 /** Runs `check` on a page, which must log no error and ask for no other file. */
 export async function visit(address, options, check) {
-  const permissions = ["clipboard-read", "clipboard-write"];
+  const permissions = isFirefox ? [] : ["clipboard-read", "clipboard-write"];
   const context = await browser.newContext({ viewport: WIDE, permissions, ...options });
   const page = await context.newPage();
   const [file, hash] = address.split("#");
@@ -44,6 +47,16 @@ export async function visit(address, options, check) {
     await context.close();
     assert.deepEqual(faults, []);
   }
+}
+
+/** Firefox's driver has no taps, so there the page gets their events. */
+export async function tap(page, selector) {
+  const target = page.locator(selector).first();
+  if (!isFirefox) return target.tap();
+  await target.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await target.boundingBox();
+  await target.dispatchEvent("pointerdown", { pointerType: "touch" });
+  return target.dispatchEvent("click", { clientX: x + width / 2, clientY: y + height / 2 });
 }
 
 export const names = (page) => page.locator("#rows b").allTextContents();

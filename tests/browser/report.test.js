@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { WIDE, copied, folder, names, sokobatch, visit } from "./pages.js";
+import { WIDE, copied, folder, names, sokobatch, tap, visit } from "./pages.js";
 
 const SCRIPT = "<script>document.title='ran'</script>";
 const HOSTILE = `</script><!--<img src=x onerror="document.title='ran'">{{data}}`;
@@ -134,12 +134,23 @@ test("a selection says so, also to a link that it cannot follow", () =>
     assert.equal(await page.innerText("#bad-link"), "This page does not list many.xsb level 10001.");
   }));
 
+test("a selection says what it lacks of a search and of a column", () =>
+  visit("selection.html", {}, async (page) => {
+    const before = await page.textContent("#place");
+    await page.fill("#search", "many 2222");
+    await page.keyboard.press("Enter");
+    assert.match(await page.innerText("#unlisted"), /^many.xsb · 2222 is not listed/);
+    assert.equal(await page.textContent("#place"), before);
+    await page.locator(".plot").first().press("Enter");
+    assert.match(await page.innerText("#unlisted"), /^This page lists \d+ of 200 such levels/);
+  }));
+
 test("on a phone the player opens over the table, and going back closes it", () =>
   visit("run/report.html", { viewport: NARROW, hasTouch: true }, async (page) => {
-    for (const close of [() => page.tap("#close"), () => page.goBack()]) {
+    for (const close of [() => tap(page, "#close"), () => page.goBack()]) {
       await page.locator("#player").waitFor({ state: "hidden" });
-      await page.tap("#rows tr");
-      await page.tap("#end");
+      await tap(page, "#rows tr");
+      await tap(page, "#end");
       assert.ok(await page.getByText("✓ Solved").isVisible());
       await close();
       await page.waitForURL((url) => url.hash === "");

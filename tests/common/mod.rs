@@ -85,11 +85,47 @@ impl Sandbox {
         let (_, rest) = page.split_once(&format!("- name: {name}\n")).unwrap();
         let (_, script) = rest.split_once("run: |\n").unwrap();
         let lines = script.lines().map_while(|line| line.strip_prefix("          "));
+        self.shell(&lines.collect::<Vec<_>>().join("\n"))
+    }
+
+    /// A shell script, which finds the binary on its `PATH`.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> Command {
         let folder = Path::new(env!("CARGO_BIN_EXE_sokobatch")).parent().unwrap();
         let mut shell = Command::new("sh");
-        shell.args(["-ec", &lines.collect::<Vec<_>>().join("\n")]).current_dir(self.0.path());
+        shell.args(["-ec", script]).current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
         shell.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
         shell
+    }
+
+    /// Follows a walk of the manual, and gives the exit status of each command. A block `text NAME` is a file. Each
+    /// command must print what stands under it, in which a line `...` is any lines.
+    #[cfg(unix)]
+    pub fn follow(&self, page: &str) -> Vec<i32> {
+        let (page, mut statuses) = (fs::read_to_string(in_repository(page)).unwrap(), Vec::new());
+        for (kind, block) in
+            page.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'))
+        {
+            if let Some(name) = kind.strip_prefix("text ") {
+                self.write(name, block);
+                continue;
+            }
+            for step in format!("\n{block}").split("\n$ sokobatch ").skip(1) {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                let output = self.shell(&format!("sokobatch {command}")).output().unwrap();
+                let printed = String::from_utf8(output.stdout).unwrap();
+                let parts = Vec::from_iter(shown.trim_end().split("\n..."));
+                let rest = parts[1..].iter().fold(printed.strip_prefix(parts[0]), |rest, part| {
+                    Some(rest?.split_once(part)?.1)
+                });
+                assert!(
+                    rest.is_some_and(|it| parts.len() > 1 || it.trim().is_empty()),
+                    "{command}\n{printed}"
+                );
+                statuses.extend(output.status.code());
+            }
+        }
+        statuses
     }
 
     /// The rows of a CSV file.

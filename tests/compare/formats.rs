@@ -35,9 +35,9 @@ Cost of the levels that both runs solved
   time        1  20 ms  20 ms     0%              0%
 Timing leaves out 1 level under 10 ms in both runs.
 
-Biggest movers
-  Cost   File  Level  Title           OLD  NEW  Change
-  nodes  p         1  <script>|*[2J&  100  300      ×3
+1 level with more nodes
+  File  Level  Title           OLD  NEW  Change
+  p         1  <script>|*[2J&  100  300      ×3
 
 Failed: 1 longer solution
 1 level unchanged, 1 changed board.
@@ -116,4 +116,17 @@ fn the_output_never_replaces_an_input() {
     let before = sandbox.read("new.csv");
     sandbox.run("compare old.csv new.csv -o ./new.csv").code(2).stderr(contains("is an input"));
     assert_eq!(sandbox.read("new.csv"), before);
+}
+
+#[test]
+fn every_format_gives_the_cause_of_an_error() {
+    let sandbox = reports(
+        "file,level,status,message",
+        "p,1,solved, p,2,timeout,",
+        "p,1,error,misstep p,2,error,segfault",
+    );
+    for format in ["table", "markdown", "json", "junit", "html"] {
+        let text = stdout(&sandbox, &format!("compare old.csv new.csv -f {format}"), 1);
+        assert!(text.contains("NEW: misstep") && text.contains("NEW: segfault"), "{text}");
+    }
 }

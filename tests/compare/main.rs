@@ -9,6 +9,7 @@ mod cost;
 mod documented;
 mod formats;
 mod inputs;
+mod packs;
 mod pairing;
 mod rank;
 mod trust;

@@ -28,11 +28,11 @@ fn the_table_has_every_figure() {
     let expected = "\
 3 runs on 4 levels
 warning: third.csv lacks 1 level.
-  Run           Solved  Optimal  Unsolvable  Errors  Only  In 1 s  In 10 s  In 60 s
-  old.csv            2        1           1             1       1        2        2
-  third.csv          2                                  1       1        1        2
-  new.csv            1                            1             0        1        1
-  All together       3        1           1                     1        2        3
+  Rank  Run           Solved  Optimal  Unsolvable  Errors  Only  In 1 s  In 10 s  In 60 s
+     1  old.csv            2        1           1             1       1        2        2
+     2  third.csv          2                                  1       1        1        2
+     3  new.csv            1                            1             0        1        1
+        All together       3        1           1                     1        2        3
 
 Lengths against the best known
   Run           Best in moves  Moves over best  Best in pushes  Pushes over best
@@ -116,4 +116,17 @@ fn a_false_solution_does_not_count_and_single_levels_make_one_pack() {
         [solved(0), solved(1)],
         [(&"ann".into(), &2.into()), (&"bob.csv".into(), &1.into())]
     );
+}
+
+#[test]
+fn a_run_without_times_wins_no_tie_and_a_history_keeps_its_order() {
+    let sandbox = reports(HEADER, "a,1,A,solved,9,1,", "a,1,A,solved,9,1,700");
+    let names = |arguments| {
+        let json = ranking(&sandbox, arguments, 0);
+        [0, 1].map(|at| {
+            format!("{} {}", json["runs"][at]["rank"], json["runs"][at]["name"].as_str().unwrap())
+        })
+    };
+    assert_eq!(names("old.csv new.csv"), ["1 new.csv", "1 old.csv"]);
+    assert_eq!(names("old.csv new.csv --history"), ["1 old.csv", "1 new.csv"]);
 }

@@ -94,17 +94,19 @@ fn a_row_of_totals_is_skipped_with_a_note() {
 #[test]
 fn every_slower_and_faster_level_can_be_listed_in_every_format() {
     let rows = |time: fn(u32) -> u32| -> String {
-        (1..=16).map(|level| format!("pack{level}x,1,solved,{} ", time(level))).collect()
+        (1..=50).map(|level| format!("pack{level}x,1,solved,{} ", time(level))).collect()
     };
-    let sandbox = reports("file,level,status,time_ms", &rows(|_| 185), &rows(|at| 100 + 10 * at));
-    for format in ["table", "markdown", "json", "junit", "html"] {
+    let sandbox = reports("file,level,status,time_ms", &rows(|_| 355), &rows(|at| 100 + 10 * at));
+    for (format, usual) in
+        [("table", 40), ("markdown", 40), ("json", 10), ("junit", 10), ("html", 50)]
+    {
         let listed = |options| {
             let text =
                 stdout(&sandbox, &format!("compare old.csv new.csv -f {format} {options}"), 0);
-            let from = text.find("Biggest movers").or(text.find("<system-out>")).unwrap_or(0);
-            (1..=16).filter(|level| text[from..].contains(&format!("pack{level}x"))).count()
+            let from = text.find("25 slower levels").or(text.find("<system-out>")).unwrap_or(0);
+            (1..=50).filter(|level| text[from..].contains(&format!("pack{level}x"))).count()
         };
-        assert_eq!([listed(""), listed("--all")], [10, 16], "{format}");
+        assert_eq!([listed(""), listed("--all")], [usual, 50], "{format}");
     }
 }
 

@@ -7,6 +7,7 @@ mod analyze;
 mod generate;
 mod publish;
 mod show;
+#[cfg(unix)]
 mod walk;
 
 use assert_cmd::assert::Assert;

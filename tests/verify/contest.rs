@@ -79,11 +79,9 @@ fn the_contest_wants_its_exact_format() {
         let sandbox = test_of(answer, BEST);
         sandbox.run("verify in out").code(0);
         sandbox.run("verify in out --contest").code(i32::from(!is_exact));
-        sandbox.run("verify --checker testlib --contest in out ans").code(if is_exact {
-            0
-        } else {
-            2
-        });
+        sandbox
+            .run("verify --checker testlib --contest in out ans")
+            .code(if is_exact || answer.starts_with('\u{feff}') { 0 } else { 2 });
     }
 }
 
@@ -102,5 +100,19 @@ fn the_contest_has_limits_on_its_inputs() {
             .run("verify --checker testlib --contest in out ans")
             .code(3)
             .stderr(contains(complaint));
+    }
+}
+
+#[test]
+fn kattis_passes_over_the_flags_of_other_validators() {
+    let sandbox = test_of("", BEST);
+    for (flags, code) in [
+        ("float_tolerance -1e-6", 42),
+        ("--strict -x 3 --help -V --out a -t", 42),
+        ("--mode=a --contest -z", 43),
+    ] {
+        let mut command =
+            sandbox.command(&format!("verify --checker kattis in ans feedback {flags}"));
+        command.write_stdin(BEST.to_lowercase()).assert().code(code);
     }
 }

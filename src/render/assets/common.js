@@ -1,6 +1,6 @@
 // The scripts of a page are joined into one module, which starts with this. The html.rs of the
 // report and that of the comparison list them.
-/* exported element, make, formatCount, formatTime, nameOf, placeOf, statusLabel */
+/* exported element, make, formatCount, formatTime, nameOf, placeOf, statusLabel, statusWord */
 
 /**
  * One level, as `Row` in html.rs writes it.
@@ -84,8 +84,14 @@ function nameOf(row) {
   return isAlone ? row.file.slice(row.file.lastIndexOf("/") + 1) : `Level ${row.level}`;
 }
 
-/** @type {(row: Row) => string} */
+/** @type {(row: Pick<Row, "file" | "level">) => string} */
 const placeOf = (row) => (row.level === null ? row.file : `${row.file} · ${row.level}`);
 
+/**
+ * On the page, "solved" is any level with a solution.
+ * @type {(status: string) => string}
+ */
+const statusWord = (status) => (status === "solved" ? "unproven" : status);
+
 /** @type {(row: Row) => (Node | string)[]} */
-const statusLabel = (row) => [make("i", `swatch ${row.status}`), ` ${row.status}`];
+const statusLabel = (row) => [make("i", `swatch ${row.status}`), ` ${statusWord(row.status)}`];

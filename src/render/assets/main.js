@@ -11,8 +11,10 @@ const narrow = matchMedia("(max-width: 899px), (max-height: 499px)");
 /** The level that the user has opened. @type {Row | null} */
 let chosen = null;
 const player = new Player(linkTo);
+const plots = Plot.all(({ filter }) => filter && table.showOnly(filter));
 const table = new LevelTable(
   allRows,
+  totals(),
   (row) => {
     // The player is a page of its own on a phone, so the back button should close it.
     if (narrow.matches) history.pushState({ fromTable: true }, "");
@@ -20,6 +22,18 @@ const table = new LevelTable(
   },
   remember,
 );
+
+/**
+ * How many levels of the whole run each filter has, by its key and value.
+ * @returns {Map<string, number>}
+ */
+function totals() {
+  const counts = new Map(plots.flatMap((plot) => plot.stops).map(({ filter, count }) => [String(filter), count]));
+  for (const { dataset } of document.querySelectorAll(/** @type {"li"} */ ("[data-count]"))) {
+    counts.set(dataset.pack ? `pack,${dataset.pack}` : `status,${dataset.status}`, Number(dataset.count));
+  }
+  return counts;
+}
 
 /**
  * The address of the present view, with this level open.
@@ -124,6 +138,7 @@ const PAGE_KEYS = {
   n: () => choose(table.neighbour(1)),
   p: () => choose(table.neighbour(-1)),
   "/": () => table.search.focus(),
+  escape: () => Trip.isAway() && history.back(),
 };
 /**
  * These scroll the page, unless the focus is in the player.
@@ -155,7 +170,7 @@ function onKey(event) {
   if (key === "Tab" && isCovering()) return onTab(event);
   if (target.matches("#search, select") || (key === " " && target.matches("button"))) return;
   const name = key.toLowerCase();
-  const action = PAGE_KEYS[name] ?? (panel.contains(target) ? PLAYER_KEYS[name] : undefined);
+  const action = (panel.contains(target) ? PLAYER_KEYS[name] : undefined) ?? PAGE_KEYS[name];
   if (!action) return;
   event.preventDefault();
   action();
@@ -165,7 +180,10 @@ function onKey(event) {
 function wirePacks() {
   const packs = element("packs", HTMLTableSectionElement);
   for (const button of packs.querySelectorAll("button")) {
-    button.addEventListener("click", () => table.showOnly(["pack", button.dataset.pack ?? ""]));
+    button.addEventListener("click", () => {
+      Trip.leave(button);
+      table.showOnly(["pack", button.dataset.pack ?? ""]);
+    });
   }
   const more = element("more-packs", HTMLButtonElement);
   /** @type {(isFolded: boolean) => void} */
@@ -183,7 +201,10 @@ function wirePacks() {
 }
 
 document.addEventListener("keydown", onKey);
-addEventListener("hashchange", followLink);
+addEventListener("popstate", () => {
+  followLink();
+  Trip.comeBack();
+});
 narrow.addEventListener("change", () => {
   cover(isPlaying());
   if (isCovering() && !panel.contains(document.activeElement)) panel.focus({ preventScroll: true });
@@ -197,7 +218,6 @@ element("close", HTMLElement).addEventListener("click", backToTable);
 element("level-back", HTMLElement).addEventListener("click", () => choose(table.neighbour(-1)));
 element("level-on", HTMLElement).addEventListener("click", () => choose(table.neighbour(1)));
 wirePacks();
-Plot.all(({ filter }) => filter && table.showOnly(filter));
 
 if (allRows.length > 0) {
   element("explorer", HTMLElement).hidden = false;

@@ -14,6 +14,7 @@ const SORT_KEYS = {
   moves: (row) => row.moves,
   pushes: (row) => row.pushes,
   nodes: (row) => row.nodes,
+  first_solution_ms: (row) => (row.moves === null ? null : (row.first_solution_ms ?? row.time_ms)),
   time_ms: (row) => row.time_ms,
   difficulty: (row) => row.difficulty ?? null,
   solutions: (row) => row.solutions ?? null,
@@ -26,6 +27,7 @@ const SORT_KEYS = {
  * @type {Record<string, (figure: number) => string>}
  */
 const FORMATS = {
+  first_solution_ms: formatTime,
   time_ms: formatTime,
   difficulty: (figure) => figure.toFixed(2),
   solutions: (figure) => (figure < 1e9 ? formatCount(figure) : figure.toExponential(1)),
@@ -43,7 +45,7 @@ const PLOT_FILTERS = {
   }),
   within: ([microseconds]) => ({
     label: `Solved within ${formatTime(microseconds / 1000)}`,
-    has: (row) => Math.round((row.first_solution_ms ?? row.time_ms ?? Infinity) * 1000) <= microseconds,
+    has: (row) => Math.round((SORT_KEYS.first_solution_ms(row, 0) ?? Infinity) * 1000) <= microseconds,
   }),
 };
 
@@ -61,20 +63,25 @@ class LevelTable {
   status = element("status", HTMLSelectElement);
   pack = element("pack", HTMLSelectElement);
   chip = element("picked", HTMLButtonElement);
+  notice = element("unlisted", HTMLElement);
+  /** Whether the level that the search names is not on this page. */
+  isUnlisted = false;
   body = element("rows", HTMLTableSectionElement);
   pager = [element("page-back", HTMLButtonElement), element("page-on", HTMLButtonElement)];
   headings = Array.from(element("list", HTMLElement).querySelectorAll("th"));
 
   /**
    * @param {Row[]} rows
+   * @param {Map<string, number>} totals How many levels of the whole run each filter has.
    * @param {(row: Row) => void} onChoose
    * @param {() => void} onChange Called when the user has changed the view.
    */
-  constructor(rows, onChoose, onChange) {
+  constructor(rows, totals, onChoose, onChange) {
     this.rows = rows;
+    this.totals = totals;
     this.onChoose = onChoose;
     this.onChange = onChange;
-    this.finder = new Search(rows);
+    this.finder = new Search(rows, JSON.parse(document.getElementById("selection")?.dataset.files ?? "[]"));
     for (const status of [...STATUSES, UNANSWERED]) {
       if (rows.some((row) => LevelTable.hasStatus(row, status))) this.status.add(new Option(status, status));
     }
@@ -83,7 +90,7 @@ class LevelTable {
       filter.addEventListener("input", () => this.change());
     }
     this.search.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.isComposing || this.shown.length === 0) return;
+      if (event.key !== "Enter" || event.isComposing || this.shown.length === 0 || this.isUnlisted) return;
       event.preventDefault();
       onChoose(this.shown[0]);
     });
@@ -155,7 +162,8 @@ class LevelTable {
    * @param {[string, string]} filter
    */
   showOnly(filter) {
-    const sort = this.view(null).filter(([key]) => key === "sort");
+    // The levels at a point of the curve are the slowest of those within its time.
+    const sort = filter[0] === "within" ? [["sort", "-first_solution_ms"]] : this.view(null).filter(([key]) => key === "sort");
     this.restore(new URLSearchParams([filter, ...sort]), null);
     this.onChange();
     this.goToTop();
@@ -187,10 +195,10 @@ class LevelTable {
     const inPlace = this.rows.filter(
       (row) => ["", row.pack].includes(this.pack.value) && (!picked || (row.moves !== null && picked.has(row))),
     );
-    const found = this.finder.find(inPlace, this.search.value);
+    const { found, unlisted } = this.finder.find(inPlace, this.search.value, this.pack.value);
     for (const option of this.status.options) {
       const count = found.filter((row) => LevelTable.hasStatus(row, option.value)).length;
-      option.text = `${option.value || "Every status"} (${formatCount(count)})`;
+      option.text = `${statusWord(option.value) || "Every status"} (${formatCount(count)})`;
     }
     const sign = this.isDescending ? -1 : 1;
     this.shown = found
@@ -199,13 +207,34 @@ class LevelTable {
       // Levels without the figure come last either way.
       .sort((a, b) => Number(a.key === null) - Number(b.key === null) || sign * ((a.key ?? 0) - (b.key ?? 0)))
       .map(({ row }) => row);
+    this.tellOfUnlisted(unlisted);
+    const featured = this.headings.slice(2, -1).find(({ dataset }) => dataset.sort === this.sortKey);
+    element("list", HTMLElement).classList.toggle("featuring", featured !== undefined);
     for (const heading of this.headings) {
+      heading.classList.toggle("featured", heading === featured);
       const direction = this.isDescending ? "descending" : "ascending";
       if (heading.dataset.sort === this.sortKey) heading.setAttribute("aria-sort", direction);
       else heading.removeAttribute("aria-sort");
     }
     this.page = 0;
     this.draw();
+  }
+
+  /**
+   * Says what a page with a selection lacks of what was asked for.
+   * @param {string | null} level The one that the search names, if it is not listed.
+   */
+  tellOfUnlisted(level) {
+    const [filter, ...others] = this.view(null).filter(([key]) => !["sort", "page"].includes(key));
+    const total = others.length === 0 ? (this.totals.get(String(filter)) ?? 0) : 0;
+    const isSelection = document.getElementById("selection") !== null;
+    let text = "";
+    if (level) text = `${level} is not listed on this page.`;
+    else if (isSelection && total > this.shown.length) text = `This page lists ${formatCount(this.shown.length)} of ${formatCount(total)} such levels.`;
+    else if (isSelection && filter && total === 0) text = "Levels that this page does not list are not searched.";
+    this.isUnlisted = level !== null;
+    this.notice.hidden = text === "";
+    this.notice.textContent = `${text} A higher --max-levels lists more.`;
   }
 
   /**

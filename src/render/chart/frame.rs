@@ -10,6 +10,8 @@ pub(super) const RIGHT: f64 = WIDTH - 24.0;
 pub(super) const TOP: f64 = 10.0;
 /// The room for ticks and a label under the plot.
 const FOOT: f64 = 42.0;
+/// Every tick has a label, and an axis has room for so many.
+const MOST_TICKS: u32 = 10;
 
 pub(super) struct Axis {
     /// Never fewer than two. The first and the last are its ends.
@@ -29,18 +31,51 @@ impl Axis {
         Self { ticks, logarithmic: false, label: label.into(), show: units::short_count }
     }
 
+    /// For runs, by their numbers from 1.
+    pub fn numbered(count: usize, label: &str) -> Self {
+        let step = round_step(count as u64, MOST_TICKS as u64);
+        let ticks =
+            (0..=(count as u64 - 1).div_ceil(step).max(1)).map(|tick| 1 + tick * step).collect();
+        Self { ticks, logarithmic: false, label: label.into(), show: units::short_count }
+    }
+
+    pub fn shown_by(self, show: fn(u64) -> String) -> Self {
+        Self { show, ..self }
+    }
+
     pub fn logarithmic(least: u64, most: u64, label: &str, show: fn(u64) -> String) -> Self {
         let first = least.max(1).ilog10();
-        let ticks = (first..=most.max(1).ilog10() + 1).map(|power| 10u64.saturating_pow(power));
+        let last = (most.max(2) - 1).ilog10().max(first) + 1;
+        let stride = (last - first).div_ceil(MOST_TICKS - 1);
+        let ticks = (0..=(last - first).div_ceil(stride))
+            .map(|tick| 10u64.saturating_pow(first + tick * stride));
         Self { ticks: ticks.collect(), logarithmic: true, label: label.into(), show }
     }
 
-    /// Each tick with its label. Where they would collide, some are empty.
     fn labelled(&self) -> impl Iterator<Item = (u64, String)> {
-        let stride = self.ticks.len().div_ceil(if self.logarithmic { 6 } else { 7 });
-        let label =
-            move |at, tick| if at % stride == 0 { (self.show)(tick) } else { String::new() };
-        self.ticks.iter().enumerate().map(move |(at, &tick)| (tick, label(at, tick)))
+        self.ticks.iter().map(|&tick| (tick, (self.show)(tick)))
+    }
+
+    /// Round values from the first tick of a logarithmic axis to its last, and whether each is a tick.
+    pub fn round_values(&self) -> impl Iterator<Item = (u64, bool)> {
+        const TENTHS: [u64; 24] = [
+            10, 11, 12, 13, 14, 15, 16, 18, 20, 22, 25, 28, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75,
+            80, 90,
+        ];
+        let values =
+            (0..20).flat_map(|power| TENTHS.map(|tenths| u128::from(tenths) * 10u128.pow(power)));
+        let whole = values
+            .filter(|value| value % 10 == 0)
+            .map(|value| u64::try_from(value / 10).unwrap_or(u64::MAX));
+        let ends = self.ticks[0]..=self.ticks[self.ticks.len() - 1];
+        whole
+            .filter(move |value| ends.contains(value))
+            .map(|value| (value, self.ticks.contains(&value)))
+    }
+
+    /// The size of letters with which its labels fit side by side.
+    pub fn font_size(&self) -> u64 {
+        ((RIGHT - LEFT) / (self.ticks.len() - 1) as f64 / 3.6).min(13.0) as u64
     }
 
     /// From 0 at the first tick to 1 at the last.

@@ -1,22 +1,27 @@
 //! Plots as inline SVG. `templates/chart.html` draws them, and the style sheet colours them.
 
 mod frame;
+mod listing;
 mod stop;
 
 use askama::Template;
 use foldhash::HashMap;
 
+pub(super) use self::listing::Listing;
 use self::{
     frame::{Axis, Frame, LEFT, RIGHT, TOP, Tenths, WIDTH, round_step},
     stop::{Stop, share},
 };
-use crate::{compare::Results, units};
+use crate::{
+    compare::{Results, Side},
+    units,
+};
 
 /// A figure with its caption and legend.
 #[derive(Template)]
 #[template(config = "src/render/askama.toml", path = "chart.html")]
 pub(super) struct Chart {
-    title: &'static str,
+    title: String,
     frame: Frame,
     plot: Plot,
     /// From left to right.
@@ -29,11 +34,10 @@ impl Chart {
     }
 }
 
-/// A level's file and number.
-type Place<'a> = (&'a str, Option<u64>);
-
 enum Plot {
     Lines(Vec<Line>),
+    /// Points that are joined from left to right.
+    Course(Vec<(Tenths, Tenths)>),
     Columns(Vec<Column>),
     Dots(Vec<(Mark, Vec<Dot>)>),
 }
@@ -60,73 +64,109 @@ struct Dot {
 
 /// A line of [`solved_over_time`].
 pub(super) struct Series<'a> {
-    pub name: &'a str,
-    /// Lines whose numbers differ look different, in colour and in dashes, up to 30 of them.
-    pub look: usize,
-    /// The microseconds that each level took, and the level unless the page has a table of them.
-    pub times: Vec<(u64, Option<Place<'a>>)>,
+    pub name: String,
+    /// Lines whose numbers differ look different, in colour and in dashes, up to 35 of them. `None` is a
+    /// broad band behind the others.
+    pub look: Option<usize>,
+    /// The microseconds that each level took.
+    pub times: Vec<u64>,
+    /// The run whose rows a stop leads to, unless the page has a table of them.
+    pub run: Option<(&'a str, &'a Results)>,
 }
 
 impl<'a> Series<'a> {
     /// The solutions of a run.
     pub fn of(name: &'a str, look: usize, run: &'a Results) -> Self {
-        let times = run.sides().filter_map(|it| Some((it.time_to_solve()?, Some(it.place()))));
-        Self { name, look, times: times.collect() }
+        let times = run.sides().filter_map(|it| it.time_to_solve()).collect();
+        Self { name: name.into(), look: Some(look), times, run: Some((name, run)) }
+    }
+
+    fn within(&self, time: u64) -> usize {
+        self.times.partition_point(|&it| it <= time)
     }
 }
 
 /// How many levels each time limit would have solved, unless there are no times.
-pub(super) fn solved_over_time(mut series: Vec<Series<'_>>) -> Option<Chart> {
+pub(super) fn solved_over_time(
+    mut series: Vec<Series<'_>>,
+    listing: &mut Listing,
+) -> Option<Chart> {
     series.retain(|line| !line.times.is_empty());
     series.iter_mut().for_each(|line| line.times.sort_unstable());
-    let mut times: Vec<_> = series.iter().flat_map(|line| &line.times).map(|it| it.0).collect();
-    times.sort_unstable();
+    let times = || series.iter().flat_map(|line| &line.times).copied();
     // A solution that was given has taken no time, and has no place on a logarithmic axis.
-    let (least, &most) = (times.iter().copied().find(|&it| it > 0).unwrap_or(1), times.last()?);
+    let (least, most) = (times().filter(|&it| it > 0).min().unwrap_or(1), times().max()?);
     let highest = series.iter().map(|line| line.times.len()).max().unwrap_or(0);
     let frame = Frame {
         across: Axis::logarithmic(least, most, "time per level", units::microseconds),
         up: Axis::linear(0, highest as u64, "levels solved"),
         height: 250.0,
     };
-    let line = |&Series { name, look, .. }: &Series| Line {
-        name: name.into(),
-        class: format!("line hue{} dash{}", look % 6, look % 5),
-        steps: Vec::new(),
-    };
-    let (mut lines, mut stops): (Vec<_>, _) = (series.iter().map(line).collect(), Vec::new());
     // One step for each unit of width keeps the drawing small for any number of levels.
     let x = |time: u64| frame.x(time.max(least)).round();
-    let (share, mut counts) = (share(times.len(), WIDTH as usize), vec![0; series.len()]);
-    for step in times.chunk_by(|&a, &b| x(a) == x(b)) {
-        let (time, before) = (step[step.len() - 1], counts);
-        counts = series.iter().map(|line| line.times.partition_point(|it| it.0 <= time)).collect();
+    let line = |line: &Series| Line {
+        name: line.name.clone(),
+        class: line
+            .look
+            .map_or("line band".into(), |look| format!("line hue{} dash{}", look % 7, look % 5)),
+        steps: (line.times.chunk_by(|&a, &b| x(a) == x(b)))
+            .map(|step| (x(step[0]), Tenths(frame.y(line.within(step[step.len() - 1]) as u64))))
+            .collect(),
+    };
+    let lines = series.iter().map(line).collect();
+
+    let runs = series.iter().filter_map(|line| line.run);
+    let mut rows = Vec::from_iter(runs.flat_map(|(name, run)| {
+        run.sides().filter_map(move |it| Some((it.time_to_solve()?, name, it)))
+    }));
+    rows.sort_by_key(|row| row.0);
+    let share = share(rows.len(), frame.across.round_values().count());
+    let (mut stops, mut before, mut listed) = (Vec::new(), Vec::new(), 0);
+    for (time, is_tick) in frame.across.round_values() {
+        let counts = Vec::from_iter(series.iter().map(|line| line.within(time)));
         let parts = series
             .iter()
             .zip(&counts)
-            .map(|(line, &n)| format!("{} {}", units::count(n), line.name));
-        let say = format!(
-            "Within {}: {}",
-            units::microseconds(time),
-            parts.collect::<Vec<_>>().join(", ")
+            .map(|(line, &count)| format!("{} {}", units::count(count), line.name));
+        let say =
+            format!("Within {}: {}", units::microseconds(time), Vec::from_iter(parts).join(", "));
+        let (top, within) =
+            (counts.iter().copied().max().unwrap_or(0), rows.partition_point(|row| row.0 <= time));
+        let mut stop = Stop::new(
+            frame.x(time),
+            frame.y(top as u64),
+            say,
+            if rows.is_empty() { top } else { within },
         );
-        let top = counts.iter().copied().max().unwrap_or(0);
-        let mut stop = Stop::new(x(time), frame.y(top as u64), say);
-        stop.filter = Some(("within", time.to_string()));
-        for (at, Series { name, times, .. }) in series.iter().enumerate() {
-            let new = &times[before[at]..counts[at]];
-            lines[at]
-                .steps
-                .extend(new.first().map(|_| (x(time), Tenths(frame.y(counts[at] as u64)))));
-            for (time, place) in new.iter().filter_map(|&(time, place)| Some((time, place?))) {
-                stop.add(share, || {
-                    format!("{}: {} {name}", units::place(place), units::microseconds(time))
-                });
-            }
-        }
+        (stop.tick, stop.idle) = (is_tick, !is_tick && counts == before);
+        stop.filter = rows.is_empty().then(|| ("within", time.to_string()));
+        let slowest = rows[listed..within].iter().rev().take(share);
+        stop.levels = slowest.map(|&(_, run, side)| vec![listing.line(run, side)]).collect();
+        (before, listed) = (counts, within);
         stops.push(stop);
     }
-    Some(Chart { title: "Solved over time", frame, plot: Plot::Lines(lines), stops })
+    Some(Chart { title: "Solved over time".into(), frame, plot: Plot::Lines(lines), stops })
+}
+
+/// A figure of each run in turn, unless none has it. `show` spells it.
+pub(super) fn course(
+    title: String,
+    (label, show): (&str, fn(u64) -> String),
+    runs: &[(&str, Option<u64>)],
+) -> Option<Chart> {
+    let most = runs.iter().filter_map(|run| run.1).max()?;
+    let up = Axis::linear(0, most, label).shown_by(show);
+    let frame =
+        Frame { across: Axis::numbered(runs.len(), "run, in the order given"), up, height: 250.0 };
+    let point = |(number, &(name, value)): (u64, &(&str, Option<u64>))| {
+        let (x, y) = (frame.x(number), frame.y(value?));
+        Some((
+            (Tenths(x), Tenths(y)),
+            Stop::new(x, y, format!("Run {number}, {name}: {}", show(value?)), 0),
+        ))
+    };
+    let (points, stops) = (1..).zip(runs).filter_map(point).unzip();
+    Some(Chart { title, frame, plot: Plot::Course(points), stops })
 }
 
 /// A histogram of solution lengths, unless there are none.
@@ -147,13 +187,13 @@ pub(super) fn lengths(moves: &[u64]) -> Option<Chart> {
         let (left, right) = (frame.x(from), frame.x(to));
         let top = frame.y(levels).min(frame.bottom() - 1.0);
         let say = format!("{range} moves: {}", units::levels(levels));
-        let mut stop = Stop::new(left.midpoint(right), top, say);
+        let mut stop = Stop::new(left.midpoint(right), top, say, levels as usize);
         stop.filter = Some(("moves", range.replace(" to ", "-")));
         (Column { left: Tenths(left + 0.5), right: Tenths(right - 0.5), top: Tenths(top) }, stop)
     };
     let filled = (first..=most / width).zip(bins).filter(|&(_, levels)| levels > 0);
     let (columns, stops) = filled.map(column).unzip();
-    Some(Chart { title: "Solution lengths", frame, plot: Plot::Columns(columns), stops })
+    Some(Chart { title: "Solution lengths".into(), frame, plot: Plot::Columns(columns), stops })
 }
 
 /// Which runs solved a point of a [`scatter`] plot. Each has its own shape.
@@ -185,8 +225,8 @@ impl Mark {
 
 /// A level in a [`scatter`] plot.
 pub(super) struct Point<'a> {
-    pub place: Place<'a>,
     /// Old and new.
+    pub sides: [Side<'a>; 2],
     pub values: [u64; 2],
     pub mark: Mark,
 }
@@ -196,6 +236,7 @@ pub(super) fn scatter(
     title: &'static str,
     show: fn(u64) -> String,
     points: &[Point],
+    listing: &mut Listing,
 ) -> Option<Chart> {
     let values = || points.iter().flat_map(|point| point.values);
     let (least, most) = values().min().zip(values().max())?;
@@ -213,7 +254,8 @@ pub(super) fn scatter(
     let mut groups =
         Vec::from([Mark::Both, Mark::NewOnly, Mark::OldOnly].map(|it| (it, Vec::new())));
     let change = |point: &Point| format!("{} → {}", show(point.values[0]), show(point.values[1]));
-    let name = |point: &Point| format!("{}: {}", units::place(point.place), change(point));
+    let name =
+        |point: &Point| format!("{}: {}", units::place(point.sides[1].place()), change(point));
     let stop = |(_, heap): &(_, Vec<&Point>)| {
         let (x, y) = (frame.x(heap[0].values[0]), frame.y(heap[0].values[1]));
         for (mark, dots) in &mut groups {
@@ -224,15 +266,16 @@ pub(super) fn scatter(
             [only] => name(only),
             _ => format!("{}: about {}", units::levels(heap.len()), change(heap[0])),
         };
-        let mut stop = Stop::new(x, y, say);
-        heap.iter().for_each(|point| {
-            stop.add(share, || format!("{}, {}", name(point), point.mark.meaning()))
-        });
+        let mut stop = Stop::new(x, y, say, heap.len());
+        let lines = |&&Point { sides: [old, new], .. }: &&Point| {
+            vec![listing.line("OLD", old), listing.line("NEW", new)]
+        };
+        stop.levels = heap.iter().take(share).map(lines).collect();
         stop
     };
     let stops = heaps.iter().map(stop).collect();
     groups.retain(|(_, dots)| !dots.is_empty());
-    Some(Chart { title, frame, plot: Plot::Dots(groups), stops })
+    Some(Chart { title: title.into(), frame, plot: Plot::Dots(groups), stops })
 }
 
 #[cfg(test)]
@@ -243,12 +286,8 @@ mod tests {
     fn extreme_values_stay_drawable() {
         for values in [vec![0], vec![7, 7], vec![0, u64::MAX - 1], vec![u64::MAX - 1]] {
             let mut svg = lengths(&values).unwrap().to_string();
-            let series = Series {
-                name: "all",
-                look: 0,
-                times: values.iter().map(|&it| (it, None)).collect(),
-            };
-            svg += &solved_over_time(vec![series]).unwrap().to_string();
+            let series = Series { name: "all".into(), look: None, times: values, run: None };
+            svg += &solved_over_time(vec![series], &mut Listing::default()).unwrap().to_string();
             assert_eq!(svg.matches("</figure>").count(), 2);
             assert!(!svg.contains("NaN") && !svg.contains("inf"), "{svg}");
         }

@@ -1,5 +1,7 @@
 //! The places in a plot that the pointer and the keyboard stop at, and the levels behind them.
 
+use std::ops::Not;
+
 use serde::Serialize;
 
 /// A plot names up to so many levels in all, and at least so many at each stop.
@@ -7,30 +9,37 @@ const MOST_NAMES: usize = 10_000;
 const FEWEST_NAMES: usize = 10;
 
 /// `Stop` in `plot.js`.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Stop {
-    x: i32,
+    x: f32,
     y: i32,
     /// Its readout.
     say: String,
+    /// Whether it is on a line of the grid, which draws the pointer to it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub tick: bool,
+    /// Whether nothing changes here, so that the keyboard passes it.
+    #[serde(skip_serializing_if = "Not::not")]
+    pub idle: bool,
     /// In a report: the key and the value of the filter that lists its levels.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<(&'static str, String)>,
-    /// In a comparison: its levels, and how many more it has.
+    /// On other pages: the lines of some of its levels in the listing.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    levels: Vec<String>,
-    more: usize,
+    pub levels: Vec<Vec<usize>>,
+    /// How many levels it stands for. On a curve, those of the stops before it are among them.
+    count: usize,
 }
 
 impl Stop {
-    pub fn new(x: f64, y: f64, say: String) -> Self {
-        let (x, y) = (x.round() as i32, y.round() as i32);
-        Self { x, y, say, filter: None, levels: Vec::new(), more: 0 }
-    }
-
-    /// Adds a level, by name unless it has named its `share`.
-    pub fn add(&mut self, share: usize, name: impl FnOnce() -> String) {
-        if self.levels.len() < share { self.levels.push(name()) } else { self.more += 1 }
+    pub fn new(x: f64, y: f64, say: String, count: usize) -> Self {
+        Self {
+            x: (x * 10.0).round() as f32 / 10.0,
+            y: y.round() as i32,
+            say,
+            count,
+            ..Self::default()
+        }
     }
 }
 

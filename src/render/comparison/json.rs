@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::{found, movers, verdict};
-use crate::compare::{Class, Comparison, Cost, Metric, Mover, Results, Side};
+use super::{costs::movers, found, verdict};
+use crate::compare::{Class, Comparison, Cost, Gate, Metric, Paid, Results, Side};
 
 /// One object. Each change is on a line of its own, worst first.
 pub fn write_json(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -14,8 +14,9 @@ pub fn write_json(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> 
     let counts = Class::ALL.iter().map(|&class| (class.name(), comparison.count(class)));
     let counts = counts.chain([("unchanged", comparison.unchanged())]);
     let counts: Map<_, _> = counts.map(|(name, count)| (name.into(), count.into())).collect();
-    let costs =
-        comparison.costs.iter().map(|cost| (key(cost.metric).into(), cost_json(cost, rows)));
+    let (costs, counters) = comparison.costs.split_at(Metric::ALL.len());
+    let costs = costs.iter().map(|cost| (cost.metric.column().into(), cost_json(cost, rows)));
+    let counters = counters.iter().map(|cost| (cost.name.into(), cost_json(cost, rows)));
     writeln!(out, "{{")?;
     for (name, value) in [
         ("format_version", json!(1)),
@@ -26,6 +27,9 @@ pub fn write_json(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> 
         ("warnings", json!(comparison.warnings())),
         ("counts", Value::Object(counts)),
         ("cost", Value::Object(costs.collect())),
+        ("metrics", Value::Object(counters.collect())),
+        ("in_turns", json!(comparison.in_turns)),
+        ("ran_to_limit", json!(comparison.cut_short)),
     ] {
         writeln!(out, "  \"{name}\": {value},")?;
     }
@@ -49,14 +53,13 @@ pub fn write_json(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> 
     writeln!(out, "\n  ]\n}}")
 }
 
-/// The metric's column in a report.
-fn key(metric: Metric) -> &'static str {
-    ["nodes", "time_ms", "memory_kib"][metric as usize]
-}
-
 /// A value in the unit of its column.
-fn amount(metric: Metric, value: u64) -> Value {
-    if metric == Metric::Time { json!(value as f64 / 1e3) } else { json!(value) }
+fn amount(metric: Metric, value: f64) -> Value {
+    match metric {
+        _ if metric.is_time() => json!(value / 1e3),
+        _ if value.fract() == 0.0 => json!(value as u64),
+        _ => json!(value),
+    }
 }
 
 fn side_json(side: Side) -> Value {
@@ -69,16 +72,17 @@ fn side_json(side: Side) -> Value {
         "moves": side.moves(),
         "pushes": side.pushes(),
         "lower_bound": side.lower_bound(),
+        "message": side.message(),
     });
     for &metric in Metric::ALL {
-        value[key(metric)] = json!(side.cost(metric).map(|cost| amount(metric, cost)));
+        value[metric.column()] = json!(side.cost(metric).map(|cost| amount(metric, cost as f64)));
     }
     value
 }
 
 fn cost_json(cost: &Cost, rows: usize) -> Value {
     let [risers, fallers] = movers(cost, rows).map(|movers| -> Value {
-        let mover = |mover: &Mover| {
+        let mover = |mover: &Paid| {
             let (file, level) = mover.level.place();
             let [old, new] = mover.values.map(|value| amount(cost.metric, value));
             json!({"file": file, "level": level, "old": old, "new": new, "ratio": mover.ratio})
@@ -91,9 +95,16 @@ fn cost_json(cost: &Cost, rows: usize) -> Value {
         "too_quick": cost.too_quick,
         "old_total": old,
         "new_total": new,
-        "total_ratio": cost.total_ratio(),
-        "geometric_mean_ratio": cost.mean_ratio(),
+        "total_ratio": cost.total.map(|it| it.value),
+        "total_interval": cost.total.and_then(|it| it.interval),
+        "geometric_mean_ratio": cost.mean.map(|it| it.value),
+        "geometric_mean_interval": cost.mean.and_then(|it| it.interval),
         "limit": cost.limit,
+        "gate": cost.gate().map(|gate| match gate {
+            Gate::Met => "met",
+            Gate::Exceeded => "exceeded",
+            Gate::Inconclusive => "inconclusive",
+        }),
         "over_limit": cost.is_over_limit(),
         "risers": risers,
         "fallers": fallers,

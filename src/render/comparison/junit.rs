@@ -9,9 +9,12 @@ use quick_xml::{
     writer::ElementWriter,
 };
 
-use super::{amounts, gate, movers, note, result};
+use super::{
+    costs::{amounts, gate, movers, with_interval},
+    note, result,
+};
 use crate::{
-    compare::{Change, Class, Comparison, Cost, Metric},
+    compare::{Change, Class, Comparison, Cost, Gate, Metric},
     render::escape::printable,
     units,
 };
@@ -20,7 +23,7 @@ type Xml<'a> = Writer<&'a mut dyn Write>;
 type Element<'a, 'b> = ElementWriter<'a, &'b mut dyn Write>;
 
 /// A test case for each level and for each limit on cost. A regression is a failure, and a
-/// changed board is skipped.
+/// changed board or an inconclusive gate is skipped.
 pub fn write_junit(comparison: &Comparison, rows: usize, out: &mut dyn Write) -> io::Result<()> {
     let gates: Vec<_> = comparison.costs.iter().filter(|cost| cost.limit.is_some()).collect();
     let levels = [
@@ -31,7 +34,7 @@ pub fn write_junit(comparison: &Comparison, rows: usize, out: &mut dyn Write) ->
     let limits = [
         gates.len(),
         gates.iter().filter(|cost| cost.is_over_limit()).count(),
-        gates.iter().filter(|cost| cost.levels == 0).count(),
+        gates.iter().filter(|cost| cost.gate() == Some(Gate::Inconclusive)).count(),
     ];
     let all = [0, 1, 2].map(|at| levels[at] + limits[at]);
 
@@ -105,7 +108,7 @@ fn write_levels(comparison: &Comparison, xml: &mut Xml) -> io::Result<()> {
 fn write_movers(comparison: &Comparison, rows: usize, xml: &mut Xml) -> io::Result<()> {
     let lines = comparison.costs.iter().flat_map(|cost| {
         movers(cost, rows).into_iter().flatten().map(|mover| {
-            let (metric, [old, new]) = (cost.metric.name(), amounts(cost, mover));
+            let (metric, [old, new]) = (cost.name, amounts(cost, mover));
             let (place, ratio) = (units::place(mover.level.place()), units::ratio(mover.ratio));
             format!("{metric} of {place}: {old} in OLD, {new} in NEW, {ratio}\n")
         })
@@ -147,12 +150,17 @@ fn write_level(change: &Change, class: &str, xml: &mut Xml) -> io::Result<()> {
 
 fn write_gate(cost: &Cost, xml: &mut Xml) -> io::Result<()> {
     let mut message = format!("limit {}", gate(cost).unwrap_or_default());
-    if let Some((total, mean)) = cost.total_ratio().zip(cost.mean_ratio()) {
-        let [total, mean] = [total, mean].map(units::ratio);
+    if let Some((total, mean)) = cost.total.zip(cost.mean) {
+        let [total, mean] = [total, mean].map(with_interval);
         message = format!("total {total}, geometric mean {mean}; {message}");
     }
     let failure = cost.is_over_limit().then_some("over_limit");
-    write_outcome(case(xml, "cost.limits", cost.metric.name()), failure, cost.levels == 0, &message)
+    write_outcome(
+        case(xml, "cost.limits", cost.name),
+        failure,
+        cost.gate() == Some(Gate::Inconclusive),
+        &message,
+    )
 }
 
 fn write_outcome(

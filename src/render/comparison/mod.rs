@@ -1,8 +1,8 @@
 //! A comparison of two runs, in each output format.
 //!
-//! `rows` is the most levels that are listed in each class. The counts are always whole. Of the
-//! levels whose cost has changed, a few are listed, or with [`ALL`] rows every one.
+//! `rows` is the most levels in one list. The counts are always whole.
 
+mod costs;
 mod html;
 mod json;
 mod junit;
@@ -13,20 +13,17 @@ pub use html::write_html;
 pub use json::write_json;
 pub use junit::write_junit;
 
-use super::document::{self, Block, Tone, and_more, numbers, words};
+use super::document::{self, Block, Tone, and_more, level_columns, words};
 use crate::{
-    compare::{Change, Class, Comparison, Cost, Metric, Mover, Side},
+    compare::{Change, Class, Comparison, Gate, Metric, Side},
     units::{self, or_empty},
 };
 
 /// As `rows`: leave nothing out.
 pub const ALL: usize = usize::MAX;
 
-/// The levels to list of those whose cost rose, and of those whose cost fell.
-fn movers<'a, 'b>(cost: &'a Cost<'b>, rows: usize) -> [&'a [Mover<'b>]; 2] {
-    let most = if rows == ALL { ALL } else { 5 };
-    [&cost.risers, &cost.fallers].map(|movers| &movers[..movers.len().min(most)])
-}
+/// The most characters of a note in a table. JSON and JUnit have it whole.
+const LONGEST_NOTE: usize = 240;
 
 /// Tables for a terminal, with colours if `styled`. The verdict comes last, where it is seen.
 pub fn write_table(
@@ -49,15 +46,26 @@ pub fn write_markdown(comparison: &Comparison, rows: usize, out: &mut dyn Write)
     document::write_markdown(&blocks, out)
 }
 
-/// One line: whether the comparison passed, and if not, why.
+/// One line: whether the comparison passed, and if not, why. It also names a gate that the data leave
+/// open, and a clear slowdown.
 pub fn verdict(comparison: &Comparison) -> String {
-    if comparison.passed() {
-        return "Passed: no regressions".into();
-    }
-    let mut reasons = counts(comparison, Class::is_regression);
+    let mut parts = counts(comparison, Class::is_regression);
     let exceeded = comparison.costs.iter().filter(|cost| cost.is_over_limit());
-    reasons.extend(exceeded.map(|cost| format!("{} over the limit", cost.metric.name())));
-    format!("Failed: {}", reasons.join(", "))
+    parts.extend(exceeded.map(|cost| format!("{} over the limit", cost.name)));
+    let mut text = match comparison.passed() {
+        true => "Passed: no regressions".into(),
+        false => format!("Failed: {}", parts.join(", ")),
+    };
+    for cost in comparison.costs.iter().filter(|cost| cost.gate() == Some(Gate::Inconclusive)) {
+        text += &format!("; {} inconclusive", cost.name);
+    }
+    let time = &comparison.costs[Metric::Time as usize];
+    if time.has_clearly_risen() && !time.is_over_limit() {
+        let most =
+            [time.total, time.mean].into_iter().flatten().map(|it| it.value).fold(1.0, f64::max);
+        text += &format!("; slower, {}", units::ratio(most));
+    }
+    text
 }
 
 fn title(comparison: &Comparison) -> Block {
@@ -68,6 +76,9 @@ fn title(comparison: &Comparison) -> Block {
 fn tally(comparison: &Comparison) -> String {
     let mut parts = vec![format!("{} unchanged", units::levels(comparison.unchanged()))];
     parts.extend(counts(comparison, |class| !class.is_regression()));
+    if comparison.costs[Metric::Time as usize].has_clearly_risen() {
+        parts[0] += " in result";
+    }
     parts.join(", ") + "."
 }
 
@@ -84,14 +95,20 @@ fn found(comparison: &Comparison) -> impl Iterator<Item = Class> {
 fn opening(comparison: &Comparison) -> Vec<Block> {
     let runs = [("OLD", comparison.old), ("NEW", comparison.new)].map(|(name, run)| {
         let (levels, solved) = (units::levels(run.len()), units::count(run.solved()));
-        Block::Text(format!("{name} is {}: {levels}, {solved} solved.", run.name))
+        let command = run
+            .manifest
+            .as_ref()
+            .and_then(|it| it.settings.command())
+            .filter(|_| comparison.in_turns);
+        let command = or_empty(command, |it| format!(", of {it}"));
+        Block::Text(format!("{name} is {}{command}: {levels}, {solved} solved.", run.name))
     });
     runs.into_iter().chain(comparison.warnings().iter().cloned().map(Block::Warning)).collect()
 }
 
 fn details(comparison: &Comparison, rows: usize) -> Vec<Block> {
     let classes = found(comparison).flat_map(|class| class_section(comparison, class, rows));
-    classes.chain(cost_section(comparison, rows)).collect()
+    classes.chain(costs::summary(comparison)).chain(costs::lists(comparison, rows)).collect()
 }
 
 fn class_section(comparison: &Comparison, class: Class, rows: usize) -> Vec<Block> {
@@ -103,18 +120,18 @@ fn class_section(comparison: &Comparison, class: Class, rows: usize) -> Vec<Bloc
     let count = comparison.count(class);
     let mut blocks = vec![Block::Heading(tone, units::counted(count, class.nouns()))];
     if rows > 0 {
-        let columns = [
-            words("File"),
-            numbers("Level"),
-            words("Title"),
-            words("OLD"),
-            words("NEW"),
-            words("Note"),
-        ];
+        let columns = [level_columns(), ["OLD", "NEW", "Note"].map(words)].concat();
         let cells = |change: Change| {
             let [file, level, title] = naming(change.latest());
             let [old, new] = [change.old, change.new].map(|side| or_empty(side, result));
-            [file, level, title, old, new, note(&change)]
+            [
+                file,
+                level,
+                title,
+                old,
+                new,
+                console::truncate_str(&note(&change), LONGEST_NOTE, "…").into_owned(),
+            ]
         };
         blocks.push(Block::table(&columns, comparison.changes(class).take(rows).map(cells)));
         if count > rows {
@@ -145,89 +162,4 @@ fn note(change: &Change) -> String {
     let origin = change.old.filter(|_| change.moved);
     let origin = origin.map(|old| format!("was {}", units::place(old.place())));
     change.reason().into_iter().chain(origin).collect::<Vec<_>>().join("; ")
-}
-
-fn amount(metric: Metric, value: u64) -> String {
-    match metric {
-        Metric::Nodes => units::count(value),
-        Metric::Time => units::microseconds(value),
-        Metric::Memory => units::kibibytes(value),
-    }
-}
-
-/// The limit on a cost and how it fared, if it has one.
-fn gate(cost: &Cost) -> Option<String> {
-    let state = match cost.levels {
-        0 => "nothing to measure",
-        _ if cost.is_over_limit() => "EXCEEDED",
-        _ => "met",
-    };
-    Some(format!("{}: {state}", units::ratio(cost.limit?)))
-}
-
-fn cost_section(comparison: &Comparison, rows: usize) -> Vec<Block> {
-    let costs = &comparison.costs;
-    let measured: Vec<_> =
-        costs.iter().filter(|cost| cost.levels > 0 || cost.limit.is_some()).collect();
-    if measured.is_empty() {
-        return Vec::new();
-    }
-    let tone = if costs.iter().any(Cost::is_over_limit) { Tone::Bad } else { Tone::Plain };
-    let mut blocks = vec![Block::Heading(tone, "Cost of the levels that both runs solved".into())];
-    let columns = [
-        words("Cost"),
-        numbers("Levels"),
-        numbers("OLD"),
-        numbers("NEW"),
-        numbers("Total"),
-        numbers("Geometric mean"),
-        words("Limit"),
-    ];
-    let cells = |cost: &Cost| {
-        let total = |total| or_empty(cost.total_ratio(), |_| amount(cost.metric, total));
-        let [old, new] = cost.totals.map(total);
-        let [sum, mean] =
-            [cost.total_ratio(), cost.mean_ratio()].map(|r| or_empty(r, units::ratio));
-        let (name, limit) = (cost.metric.name().into(), gate(cost).unwrap_or_default());
-        [name, units::count(cost.levels), old, new, sum, mean, limit]
-    };
-    blocks.push(Block::table(&columns, measured.into_iter().map(cells)));
-    let too_quick = costs[Metric::Time as usize].too_quick;
-    if too_quick > 0 {
-        let (levels, floor) = (units::levels(too_quick), units::duration(comparison.min_time));
-        blocks.push(Block::Text(format!("Timing leaves out {levels} under {floor} in both runs.")));
-    }
-
-    let listed = costs.iter().flat_map(|cost| {
-        let [risers, fallers] = movers(cost, rows);
-        risers.iter().chain(fallers.iter().rev()).map(|mover| {
-            let ([file, level, title], [old, new]) = (naming(mover.level), amounts(cost, mover));
-            [cost.metric.name().into(), file, level, title, old, new, units::ratio(mover.ratio)]
-        })
-    });
-    let listed: Vec<_> = listed.collect();
-    let all: usize = costs.iter().map(|cost| cost.risers.len() + cost.fallers.len()).sum();
-    let more = (all > listed.len()).then(|| and_more(all - listed.len()));
-    if !listed.is_empty() {
-        let columns = [
-            words("Cost"),
-            words("File"),
-            numbers("Level"),
-            words("Title"),
-            numbers("OLD"),
-            numbers("NEW"),
-            numbers("Change"),
-        ];
-        let heading = Block::Heading(Tone::Plain, "Biggest movers".into());
-        blocks.extend([heading, Block::table(&columns, listed)].into_iter().chain(more));
-    }
-    blocks
-}
-
-/// The old and the new cost of a level.
-fn amounts(cost: &Cost, mover: &Mover) -> [String; 2] {
-    mover.values.map(|value| {
-        let under = if value < cost.floor { "under " } else { "" };
-        format!("{under}{}", amount(cost.metric, value.max(cost.floor)))
-    })
 }

@@ -28,6 +28,9 @@ struct Figures {
     moves_over_best: Option<f64>,
     best_in_pushes: usize,
     pushes_over_best: Option<f64>,
+    right: usize,
+    too_long: usize,
+    points: f64,
 }
 
 impl From<&Tally> for Figures {
@@ -50,6 +53,9 @@ impl From<&Tally> for Figures {
             moves_over_best: moves.mean_ratio().map(rounded),
             best_in_pushes: pushes.best,
             pushes_over_best: pushes.mean_ratio().map(rounded),
+            right: tally.right,
+            too_long: tally.too_long,
+            points: tally.points as f64 / 1e3,
         }
     }
 }
@@ -61,14 +67,20 @@ pub fn write_csv(ranking: &Ranking, out: &mut dyn Write) -> io::Result<()> {
         run: &'a str,
         pack: &'a str,
     }
-    let totals = scores(ranking).map(|(run, score)| (run, "", &score.total));
+    #[derive(Serialize)]
+    struct Place {
+        rank: Option<usize>,
+    }
+    let ranks = ranking.runs.iter().map(|run| Some(run.rank)).chain([None]);
+    let totals =
+        scores(ranking).zip(ranks).map(|((run, score), rank)| (run, "", &score.total, rank));
     let packs = scores(ranking).flat_map(|(run, score)| {
-        score.packs.iter().map(move |(pack, tally)| (run, &**pack, tally))
+        score.packs.iter().map(move |(pack, tally)| (run, &**pack, tally, None))
     });
     let mut table = csv::Writer::from_writer(out);
-    for (run, pack, tally) in totals.chain(packs) {
+    for (run, pack, tally, rank) in totals.chain(packs) {
         let key = Key { run: &guard_formula(run), pack: &guard_formula(pack) };
-        table.serialize((key, Figures::from(tally)))?;
+        table.serialize((key, Figures::from(tally), Place { rank }))?;
     }
     table.flush()
 }
@@ -86,6 +98,7 @@ pub fn write_json(ranking: &Ranking, out: &mut dyn Write) -> io::Result<()> {
     let runs = ranking.runs.iter().map(|run| {
         let mut value = figures(&run.score);
         value["name"] = json!(run.name);
+        value["rank"] = json!(run.rank);
         value["path"] = json!(run.results.name);
         value["command"] =
             json!(run.results.manifest.as_ref().and_then(|it| it.settings.command()));

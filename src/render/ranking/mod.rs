@@ -1,24 +1,30 @@
 //! A ranking of runs, in each output format. `rows` is the most levels in one list.
 
 mod data;
+mod grid;
 
 use std::io::{self, Write};
 
 use askama::Template;
 
-pub use self::data::{write_csv, write_json};
+pub use self::{
+    data::{write_csv, write_json},
+    grid::write_grid,
+};
 use super::{
-    chart::{self, Series},
-    document::{self, Block, HtmlBlocks, Tone, and_more, numbers, words},
+    chart::{self, Listing, Series},
+    document::{self, Block, Cell, HtmlBlocks, Tone, and_more, level_columns, numbers, words},
     page::{self, Plots},
 };
 use crate::{
     compare::Side,
-    rank::{Ranking, Score, TIME_LIMITS, Tally},
+    rank::{Entrant, Ranking, Score, TIME_LIMITS, Tally},
     units::{self, or_empty},
 };
 
 const TOGETHER: &str = "All together";
+const MEANINGS: &str = "Solved: it has a solution. Optimal: that is proven best. Only: no other run solves it. \
+    Right: it has a solution that is not too long, or is proven unsolvable. Runs that differ only in time share a rank.";
 
 /// Tables for a terminal, with colours if `styled`.
 pub fn write_table(
@@ -46,21 +52,57 @@ struct Page {
     rest: HtmlBlocks,
 }
 
-/// One self-contained page, with a plot of the levels solved over time.
+/// One self-contained page, with the mark of each run on each test, and plots.
 pub fn write_html(ranking: &Ranking, rows: usize, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = opening(ranking, rows);
+    let ranks = table.iter().position(|block| matches!(block, Block::Table(_)));
+    table.insert(ranks.map_or(0, |at| at + 1), Block::Text(MEANINGS.into()));
+    let mut rest = details(ranking, rows);
+    if ranking.is_marking() { &mut table } else { &mut rest }.extend(grid::section(ranking, rows));
+    let page = Page {
+        title: title(ranking),
+        table: HtmlBlocks(table),
+        plots: plots(ranking),
+        rest: HtmlBlocks(rest),
+    };
+    page.write_into(out)
+}
+
+fn plots(ranking: &Ranking) -> Plots {
+    let (mut charts, mut listing) = (Vec::new(), Listing::default());
+    if ranking.is_history {
+        let mut course = |title: String, axis, figure: &dyn Fn(&Entrant) -> Option<u64>| {
+            let runs = Vec::from_iter(ranking.runs.iter().map(|run| (&*run.name, figure(run))));
+            charts.extend(chart::course(title, axis, &runs));
+        };
+        let common = format!("on the {} that all solve", units::levels(ranking.common));
+        course("Right answers, run by run".into(), ("levels", units::count), &|run| {
+            Some(run.score.total.right as u64)
+        });
+        course(format!("Time {common}"), ("time", units::microseconds), &|run| {
+            run.costs[1].filter(|&it| it > 0)
+        });
+        course(format!("Nodes {common}"), ("nodes", units::short_count), &|run| {
+            run.costs[0].filter(|&it| it > 0)
+        });
+    }
     let runs = ranking.runs.iter().enumerate();
     let mut lines: Vec<_> = runs.map(|(at, run)| Series::of(&run.name, at, run.results)).collect();
     if lines.len() > 1 {
-        let times = ranking.quickest.iter().map(|(time, side)| (*time, Some(side.place())));
-        lines.push(Series { name: "all together", look: lines.len(), times: times.collect() });
+        lines.push(Series {
+            name: "all together".into(),
+            look: None,
+            times: ranking.quickest.clone(),
+            run: None,
+        });
     }
-    let page = Page {
-        title: title(ranking),
-        table: HtmlBlocks(opening(ranking, rows)),
-        plots: Plots(chart::solved_over_time(lines).into_iter().collect()),
-        rest: HtmlBlocks(details(ranking, rows)),
-    };
-    page.write_into(out)
+    charts.extend(chart::solved_over_time(lines, &mut listing));
+    Plots { charts, listing }
+}
+
+/// `2.5`, from thousandths of a point.
+fn points(thousandths: u64) -> String {
+    (thousandths as f64 / 1e3).to_string()
 }
 
 fn title(ranking: &Ranking) -> String {
@@ -79,18 +121,52 @@ fn opening(ranking: &Ranking, rows: usize) -> Vec<Block> {
     blocks.extend(ranking.warnings.iter().cloned().map(Block::Warning));
 
     let within = TIME_LIMITS.map(|seconds| format!("In {seconds} s"));
-    let headings = ["Solved", "Optimal", "Unsolvable", "Errors", "Only"].into_iter();
-    let headings = headings.chain(within.iter().map(String::as_str));
-    let columns: Vec<_> = [words("Run")].into_iter().chain(headings.map(numbers)).collect();
-    let cells = |(name, score): (&str, &Score)| {
-        let tally = &score.total;
+    let counts =
+        ["Points", "Right", "Too long", "Solved", "Optimal", "Unsolvable", "Errors", "Only"]
+            .into_iter();
+    let figures =
+        counts.chain(within.iter().map(String::as_str)).chain(["Nodes", "Time"]).map(numbers);
+    // In a history, the first column is that of the plots' axis.
+    let names = match ranking.is_history {
+        true => [numbers("No.").naming(), words("Run").naming(), numbers("Rank")],
+        false => [numbers("Rank").naming(), words("Run").naming(), numbers("")],
+    };
+    let (is_marking, has_a_winner) =
+        (ranking.is_marking(), ranking.runs.iter().any(|run| run.rank > 1));
+    let cells = |(at, (name, score)): (usize, (&str, &Score))| {
+        let (tally, run) = (&score.total, ranking.runs.get(at));
+        let rank = or_empty(run.filter(|_| ranking.runs.len() > 1), |run| run.rank.to_string());
+        let names = match ranking.is_history {
+            true => [or_empty(run, |_| (at + 1).to_string()), name.into(), rank],
+            false => [rank, name.into(), String::new()],
+        };
+        let best = (has_a_winner && run.is_some_and(|run| run.rank == 1)).then_some(Tone::Plain);
         let unless_none = |count| if count > 0 { units::count(count) } else { String::new() };
-        let mut cells = vec![name.into(), units::count(tally.solved)];
+        let mut cells = vec![
+            or_empty(ranking.has_points.then_some(tally.points), points),
+            or_empty(is_marking.then_some(tally.right), units::count),
+            unless_none(tally.too_long),
+            units::count(tally.solved),
+        ];
         cells.extend([tally.optimal, tally.unsolvable, tally.errors, tally.only].map(unless_none));
         cells.extend(tally.within().map(|count| or_empty(count, units::count)));
-        cells
+        let costs = run
+            .filter(|_| ranking.is_history && ranking.common > 0)
+            .map_or([None; 2], |run| run.costs);
+        cells.extend([or_empty(costs[0], units::count), or_empty(costs[1], units::microseconds)]);
+        let names = names.map(|text| Cell::new(text.clone(), best.filter(|_| !text.is_empty())));
+        Vec::from_iter(names.into_iter().chain(cells.into_iter().map(Cell::from)))
     };
-    blocks.push(Block::table(&columns, scores(ranking).map(cells)));
+    blocks.push(Block::table(
+        &Vec::from_iter(names.into_iter().chain(figures)),
+        scores(ranking).enumerate().map(cells),
+    ));
+    if ranking.is_history && ranking.common > 0 {
+        blocks.push(Block::Text(format!(
+            "Nodes and time are sums over the {} that all runs solve.",
+            units::levels(ranking.common)
+        )));
+    }
 
     if !ranking.is_consistent() {
         let count =
@@ -113,7 +189,7 @@ fn details(ranking: &Ranking, rows: usize) -> Vec<Block> {
                 let both = |ratio| [units::count(lengths.best), format!("{ratio:.3}")];
                 lengths.mean_ratio().map(both).unwrap_or_default()
             });
-            [name.into()].into_iter().chain(figures).collect()
+            [name.to_owned()].into_iter().chain(figures).collect()
         };
         blocks.push(heading("Lengths against the best known"));
         blocks.push(Block::table(&columns, scores(ranking).map(cells)));
@@ -122,16 +198,30 @@ fn details(ranking: &Ranking, rows: usize) -> Vec<Block> {
     if ranking.together.packs.len() > 1 {
         let runs = scores(ranking).map(|(name, _)| numbers(name));
         let columns: Vec<_> = [words("Pack"), numbers("Levels")].into_iter().chain(runs).collect();
-        let cells = |(pack, all): (&String, &Tally)| -> Vec<_> {
-            let solved = scores(ranking).map(|(_, score)| {
-                or_empty(score.packs.get(pack).filter(|it| it.levels > 0), |it| {
-                    units::count(it.solved)
-                })
-            });
-            [pack.clone(), units::count(all.levels)].into_iter().chain(solved).collect()
+        let figure = |tally: &Tally| if ranking.is_marking() { tally.right } else { tally.solved };
+        let cells = |(pack, all): (&String, &Tally)| {
+            let of = |score: &Score| score.packs.get(pack).filter(|it| it.levels > 0).map(figure);
+            let counts = Vec::from_iter(ranking.runs.iter().map(|run| of(&run.score)));
+            let best = counts
+                .iter()
+                .max()
+                .filter(|&best| counts.iter().any(|it| it != best) && *best > Some(0));
+            let cell = |count: &Option<usize>| {
+                Cell::new(
+                    or_empty(*count, units::count),
+                    (Some(count) == best).then_some(Tone::Plain),
+                )
+            };
+            let together = (counts.len() > 1).then(|| units::count(figure(all)).into());
+            Vec::from_iter(
+                [pack.clone().into(), units::count(all.levels).into()]
+                    .into_iter()
+                    .chain(counts.iter().map(cell))
+                    .chain(together),
+            )
         };
         let (packs, most) = (&ranking.together.packs, rows.saturating_mul(5));
-        blocks.push(heading("Solved by pack"));
+        blocks.push(heading(if ranking.is_marking() { "Right by pack" } else { "Solved by pack" }));
         blocks.push(Block::table(&columns, packs.iter().take(most).map(cells)));
         blocks.extend((packs.len() > most).then(|| and_more(packs.len() - most)));
     }
@@ -166,7 +256,7 @@ fn list<'a>(
     rows: usize,
 ) -> Vec<Block> {
     let more = (levels.len() > rows).then(|| and_more(levels.len() - rows));
-    let columns = [words("File"), numbers("Level"), words("Title"), words(heading)];
+    let columns = [&level_columns()[..], &[words(heading)]].concat();
     let cells = |(side, remark)| -> Vec<_> {
         super::comparison::naming(side).into_iter().chain([remark]).collect()
     };

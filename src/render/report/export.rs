@@ -1,6 +1,7 @@
 //! A level with its result, for other programs: a line of JSON, or a level of a `.sok` pack.
 
 use std::{
+    collections::BTreeMap,
     io::{self, Write},
     time::Duration,
 };
@@ -18,6 +19,7 @@ use crate::{
     run::{
         Record, Status,
         claims::{Claim, Claims},
+        metrics_in,
     },
     units,
 };
@@ -46,6 +48,8 @@ pub(super) struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     cpu_ms: Option<f64>,
     first_solution_ms: Option<f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    metrics: BTreeMap<&'a str, f64>,
 }
 
 impl<'a> Line<'a> {
@@ -73,6 +77,7 @@ impl<'a> Line<'a> {
             solution: board.and_then(|board| Some(board.solution.as_ref()?.to_lurd())),
             cpu_ms: record.cpu.map(milliseconds),
             first_solution_ms: record.first_solution.map(milliseconds),
+            metrics: metrics_in(&record.metrics).collect(),
         }
     }
 }

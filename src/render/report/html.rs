@@ -17,7 +17,7 @@ use crate::{
     format::notes::Notes,
     input::boards::Board,
     render::{
-        chart::{self, Chart, Series},
+        chart::{self, Chart, Listing, Series},
         document::{Block, HtmlBlocks},
         findings,
         page::{self, Cards},
@@ -49,6 +49,8 @@ struct Page<'a> {
     charts: Vec<Chart>,
     /// Which levels the table lists, unless it lists all.
     selection: Option<&'a str>,
+    /// If so: each file of several levels, and the number of its last.
+    files: Vec<(&'a str, u64)>,
     /// Whether the table has the columns of an analysis.
     has_findings: bool,
     rows: Vec<Row<'a>>,
@@ -103,7 +105,7 @@ impl<'a> Row<'a> {
 impl<'a> Page<'a> {
     fn new(
         name: String,
-        (summary, manifest): (&Summary, Option<&Manifest>),
+        (summary, manifest): (&'a Summary, Option<&Manifest>),
         selection: &'a Selection,
         rows: Vec<Row<'a>>,
     ) -> Self {
@@ -116,6 +118,7 @@ impl<'a> Page<'a> {
             packs: Packs { packs, others, totals: summary.counts },
             charts: charts(summary),
             selection: selection.statement.as_deref(),
+            files: summary.last_levels().filter(|_| selection.statement.is_some()).collect(),
             has_findings: false,
             rows,
         }
@@ -196,21 +199,31 @@ fn lengths(summary: &Summary) -> Option<Chart> {
 
 fn charts(summary: &Summary) -> Vec<Chart> {
     let line = |name, look, time: fn(&Brief) -> Option<u64>| Series {
-        name,
-        look,
-        times: summary.rows.iter().filter_map(|row| Some((time(row)?, None))).collect(),
+        name: String::from(name),
+        look: Some(look),
+        times: summary.rows.iter().filter_map(time).collect(),
+        run: None,
     };
-    let mut lines = vec![line("with a solution", 0, |row| row.to_solve)];
+    let mut lines = vec![line("solved", 0, |row| row.to_solve)];
     let to_prove = |row: &Brief| row.microseconds.filter(|_| row.status == Status::Optimal);
     if summary.counts.of(Status::Optimal) > 0 {
-        lines.push(line("proven optimal", 1, to_prove));
+        lines.push(line("optimal", 1, to_prove));
     }
-    lengths(summary).into_iter().chain(chart::solved_over_time(lines)).collect()
+    lengths(summary)
+        .into_iter()
+        .chain(chart::solved_over_time(lines, &mut Listing::default()))
+        .collect()
+}
+
+/// What the page calls a status. There, "solved" is any level with a solution. `common.js` has the same.
+fn word(status: Status) -> &'static str {
+    if status == Status::Solved { "unproven" } else { status.name() }
 }
 
 /// `12 optimal, 1 timeout`.
 fn in_words(counts: &Counts) -> String {
-    let parts = counts.found().map(|(status, count)| format!("{} {status}", units::count(count)));
+    let parts =
+        counts.found().map(|(status, count)| format!("{} {}", units::count(count), word(status)));
     parts.collect::<Vec<_>>().join(", ")
 }
 

@@ -59,8 +59,8 @@ pub(super) struct Pack {
 pub(super) struct Summary {
     pub counts: Counts,
     pub rows: Vec<Brief>,
-    /// Each file, and whether it is known to have several levels.
-    files: BTreeMap<String, (Counts, bool)>,
+    /// Each file, whether it is known to have several levels, and the number of its last.
+    files: BTreeMap<String, (Counts, bool, u64)>,
     objective: Option<Objective>,
     moves: u64,
     pushes: u64,
@@ -72,9 +72,10 @@ impl Summary {
     pub fn add(&mut self, record: &Record) {
         let status = record.status;
         self.counts.0[status as usize] += 1;
-        let (counts, is_pack) = self.files.entry(record.file.clone()).or_default();
+        let (counts, is_pack, last) = self.files.entry(record.file.clone()).or_default();
         counts.0[status as usize] += 1;
         *is_pack |= counts.total() > 1 || record.level > Some(1);
+        *last = record.level.unwrap_or(0).max(*last);
         self.objective = self.objective.or(record.objective);
         let [moves, pushes] =
             [record.moves, record.pushes].map(|n| n.filter(|_| status.has_solution()));
@@ -93,16 +94,21 @@ impl Summary {
         self.rows.len()
     }
 
+    /// Each file of several levels, and the number of its last.
+    pub fn last_levels(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.files.iter().filter(|it| it.1.1).map(|(file, &(.., last))| (&**file, last))
+    }
+
     /// Asks of each file that has shown only its first level whether it has more.
     pub fn find_packs(&mut self, mut has_more: impl FnMut(&str) -> bool) {
         self.files
             .iter_mut()
-            .for_each(|(file, (_, is_pack))| *is_pack = *is_pack || has_more(file));
+            .for_each(|(file, (_, is_pack, _))| *is_pack = *is_pack || has_more(file));
     }
 
     /// The name of the pack that a file is counted in.
     pub fn pack_of(&self, file: &str) -> String {
-        if self.files.len() == 1 || self.files.get(file).is_some_and(|&(_, is_pack)| is_pack) {
+        if self.files.len() == 1 || self.files.get(file).is_some_and(|&(_, is_pack, _)| is_pack) {
             return file.into();
         }
         units::folder_pack(file)
@@ -112,7 +118,7 @@ impl Summary {
     /// all others as one, if there are any.
     pub fn packs(&self, most: usize) -> (Vec<Pack>, Option<Pack>) {
         let mut packs = BTreeMap::<String, Counts>::new();
-        for (file, (counts, _)) in &self.files {
+        for (file, (counts, ..)) in &self.files {
             packs.entry(self.pack_of(file)).or_default().add(counts);
         }
         let mut packs: Vec<_> =
@@ -147,7 +153,7 @@ impl Summary {
                 _ => [
                     "Proven optimal".into(),
                     units::count(optimal),
-                    format!("{} solved without proof", units::count(unproven)),
+                    format!("of {} solved", units::count(optimal + unproven)),
                 ],
             },
         ];
@@ -220,6 +226,6 @@ pub(super) fn meaning(status: Status) -> &'static str {
         Status::NodeLimit => "gave up at the node limit",
         Status::MemoryLimit => "gave up at the memory limit",
         Status::Invalid => "not a playable level",
-        Status::Error => "a fault in the solver",
+        Status::Error => "a crash, or a wrong answer",
     }
 }

@@ -27,9 +27,14 @@ pub(super) enum Column {
     Message,
     Cpu,
     FirstSolution,
+    Metrics,
+    Times,
+    CpuTimes,
+    /// Of a table of points.
+    Points,
 }
 
-const COLUMNS: [(Column, &str); 20] = [
+const COLUMNS: [(Column, &str); 24] = [
     (Column::File, "file"),
     (Column::Level, "level"),
     (Column::Title, "title"),
@@ -50,9 +55,23 @@ const COLUMNS: [(Column, &str); 20] = [
     (Column::Message, "message"),
     (Column::Cpu, "cpu_ms"),
     (Column::FirstSolution, "first_solution_ms"),
+    (Column::Metrics, "metrics"),
+    (Column::Times, "times_ms"),
+    (Column::CpuTimes, "cpu_times_ms"),
+    (Column::Points, "points"),
 ];
 
-const REQUIRED: [Column; 3] = [Column::File, Column::Level, Column::Status];
+/// A kind of table.
+pub(super) struct Kind {
+    pub required: &'static [Column],
+    /// What to say of a file without such a header.
+    pub lack: &'static str,
+}
+
+pub(super) const REPORT: Kind = Kind {
+    required: &[Column::File, Column::Level, Column::Status],
+    lack: "not a report: no header row names the columns file, level and status",
+};
 const ABSENT: usize = usize::MAX;
 
 impl Column {
@@ -96,7 +115,7 @@ impl Header {
 
     /// Looks for the header at the start of a file's text. `signature` is its first bytes before
     /// decoding. An error is a line and a cause.
-    pub fn find(start: &[u8], signature: &[u8]) -> Result<Self, (u64, String)> {
+    pub fn find(start: &[u8], signature: &[u8], kind: &Kind) -> Result<Self, (u64, String)> {
         let mut nearest: Option<Self> = None;
         let mut at = 0;
         for line in 1..=Self::SEARCHED_LINES {
@@ -107,7 +126,7 @@ impl Header {
             for separator in *b",;\t|" {
                 let ends_in_return = ending.starts_with(b"\r");
                 let header = Self { line, end: at, ends_in_return, ..Self::of(text, separator) };
-                if header.missing().is_empty() {
+                if header.missing(kind).is_empty() {
                     return match header.repeated {
                         Some(column) => {
                             Err((line, format!("there are two columns named {}", column.name())))
@@ -125,10 +144,10 @@ impl Header {
         }
         Err(match nearest {
             Some(header) => {
-                let missing = header.missing().join(" or ");
+                let missing = header.missing(kind).join(" or ");
                 (header.line, format!("the header has no column named {missing}"))
             }
-            None => (1, what_it_is(start, signature).to_owned()),
+            None => (1, what_it_is(start, signature).unwrap_or(kind.lack).to_owned()),
         })
     }
 
@@ -143,7 +162,7 @@ impl Header {
             if std::mem::replace(&mut positions[column as usize], position) != ABSENT {
                 repeated = Some(column);
             }
-            if REQUIRED.contains(&column) || matches!(column, Column::Moves | Column::Time) {
+            if REPORT.required.contains(&column) || matches!(column, Column::Moves | Column::Time) {
                 least_width = position + 1;
             }
         }
@@ -175,19 +194,19 @@ impl Header {
         self.positions.iter().filter(|&&position| position != ABSENT).count()
     }
 
-    fn missing(&self) -> Vec<&'static str> {
-        REQUIRED.into_iter().filter(|&column| !self.has(column)).map(Column::name).collect()
+    fn missing(&self, kind: &Kind) -> Vec<&'static str> {
+        kind.required.iter().filter(|&&it| !self.has(it)).map(|it| it.name()).collect()
     }
 }
 
-/// What to say about a file without a header.
-fn what_it_is(start: &[u8], signature: &[u8]) -> &'static str {
-    match signature {
+/// What a file without a header is, if that can be told.
+fn what_it_is(start: &[u8], signature: &[u8]) -> Option<&'static str> {
+    Some(match signature {
         _ if start.trim_ascii().is_empty() => "the file is empty",
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             "this is a workbook or a zip archive; save the report as CSV"
         }
         [0x1f, 0x8b, ..] => "this is a gzip archive; unpack it first",
-        _ => "not a report: no header row names the columns file, level and status",
-    }
+        _ => return None,
+    })
 }

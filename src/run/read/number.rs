@@ -43,16 +43,21 @@ impl Numbers {
         if value.fract() == 0.0 { Ok(value as u64) } else { Err("is not a whole number") }
     }
 
-    /// A time. Since it is written with three decimals, a lone mark is the decimal one unless
-    /// the rows before have used the other.
     #[inline]
     pub fn milliseconds(&mut self, cell: &[u8]) -> Result<Duration, &'static str> {
+        self.thousandths(cell).map(Duration::from_micros)
+    }
+
+    /// A thousand times a number. Since times are written with three decimals, a lone mark is the
+    /// decimal one unless the rows before have used the other.
+    #[inline]
+    pub fn thousandths(&mut self, cell: &[u8]) -> Result<u64, &'static str> {
         if let [whole @ .., b'.', a, b, c] = cell
             && self.decimal == Some('.')
             && let (Some(whole @ ..1_000_000_000_000), Some(part)) =
                 (digits(whole), digits(&[*a, *b, *c]))
         {
-            return Ok(Duration::from_micros(whole * 1000 + part));
+            return Ok(whole * 1000 + part);
         }
         let text = ungrouped(cell);
         let decimal = match marks(&text) {
@@ -63,7 +68,7 @@ impl Numbers {
         if text.contains(decimal) {
             self.decimal = Some(decimal);
         }
-        Ok(Duration::from_micros((value * 1000.0).round() as u64))
+        Ok((value * 1000.0).round() as u64)
     }
 }
 
