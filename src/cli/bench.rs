@@ -22,7 +22,7 @@ Examples:
   sokobatch bench pack.xsb -c \"./solver --fast\"               The level on standard input
   sokobatch bench pack.xsb -c \"./solver {level} -o {answer}\"  Files in place of streams
   sokobatch bench tests --contest -c ./ann -o class/ann       Mark a student's program
-  sokobatch bench pack.xsb -c ./old -c ./new --runs 5         Check a change to a solver
+  sokobatch bench pack.xsb -c ./old -c ./new --runs 10        Check a change to a solver
 
 This is no sandbox: the program can do whatever you can.";
 

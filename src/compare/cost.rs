@@ -2,7 +2,7 @@
 
 use super::{
     Rules, Side,
-    interval::{self, Noise},
+    interval::{self, Pairs},
 };
 use crate::run::metrics_in;
 
@@ -142,12 +142,15 @@ impl<'a> Cost<'a> {
         (name, metric): (&'a str, Metric),
         floor: f64,
         paid: impl Iterator<Item = ([Side<'a>; 2], [f64; 2])>,
-        has_repeats: bool,
+        in_turns: bool,
     ) -> Self {
         let (mut counted, mut too_quick) = (Vec::<Counted>::new(), 0);
         let (mut risers, mut fallers) = (Vec::new(), Vec::new());
-        let mut noises = has_repeats.then(Vec::<[Noise; 2]>::new);
+        let mut all_pairs = in_turns.then(Vec::new);
         for ([old, new], values) in paid {
+            let pairs =
+                in_turns.then(|| Pairs::of(old.repeats(metric), new.repeats(metric))).flatten();
+            let values = pairs.map_or(values, |it| it.means.map(f64::round));
             if values[0].max(values[1]) < floor {
                 too_quick += 1;
                 continue;
@@ -157,33 +160,32 @@ impl<'a> Cost<'a> {
             counted.push((floored, paid.ratio.ln()));
             risers.extend((paid.ratio > 1.0).then_some(paid));
             fallers.extend((paid.ratio < 1.0).then_some(paid));
-            match (&mut noises, old.noise(metric), new.noise(metric)) {
-                (Some(noises), Some(old), Some(new)) => noises.push([old, new]),
-                _ => noises = None,
+            match (&mut all_pairs, pairs) {
+                (Some(all), Some(pairs)) => all.push(pairs),
+                _ => all_pairs = None,
             }
         }
         risers.sort_by(|a, b| b.ratio.total_cmp(&a.ratio));
         fallers.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
 
         let (levels, totals) = (counted.len(), sums([&counted, &[]]));
-        // A statistic is the logarithm of a ratio. `weight` is that of a level's old or new cost in it.
-        let estimate = |statistic: fn([&[Counted]; 2]) -> f64,
-                        weight: &dyn Fn(f64, usize) -> f64| {
-            let radius = match &noises {
-                Some(noises) => interval::across_repeats(counted.iter().zip(noises).flat_map(
-                    |((values, _), noises)| {
-                        [0, 1].map(|run| (weight(values[run], run), noises[run]))
-                    },
-                )),
+        // A statistic is the logarithm of a ratio. `weight` is that of a level with these costs in it.
+        let estimate = |statistic: fn([&[Counted]; 2]) -> f64, weight: &dyn Fn([f64; 2]) -> f64| {
+            let radius = match &all_pairs {
+                Some(pairs) => interval::across_pairs(
+                    counted.iter().map(|it| weight(it.0)).zip(pairs.iter().copied()),
+                ),
                 None => interval::across_levels(&counted, statistic),
             };
             let middle = statistic([&counted, &[]]);
             let interval = radius.map(|radius| [middle - radius, middle + radius].map(f64::exp));
             (levels > 0).then_some(Ratio { value: middle.exp(), interval })
         };
-        let total = estimate(|parts| ratio(sums(parts)).ln(), &|value, run| value / totals[run]);
+        let total = estimate(|parts| ratio(sums(parts)).ln(), &|[old, new]| {
+            f64::midpoint(old / totals[0], new / totals[1])
+        });
         let total = total.map(|it| Ratio { value: ratio(totals), ..it });
-        let mean = estimate(mean_log, &|_, _| 1.0 / levels as f64);
+        let mean = estimate(mean_log, &|_| 1.0 / levels as f64);
         Self {
             name,
             metric,

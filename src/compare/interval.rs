@@ -1,5 +1,7 @@
 //! How far a ratio of costs may be from the one that was measured. All is in logarithms of ratios.
 
+use std::time::Duration;
+
 use statrs::{
     distribution::{ContinuousCDF, StudentsT},
     statistics::Statistics,
@@ -32,38 +34,43 @@ pub(super) fn across_levels<T>(levels: &[T], statistic: impl Fn([&[T]; 2]) -> f6
     paired_radius(&Vec::from_iter((0..groups).map(|it| (groups - 1) as f64 * without(it))), RISK)
 }
 
-/// How the median of the repeated times of a level scatters.
+/// A level that two programs have run in turns, so that their times come in pairs.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Noise {
-    variance: f32,
-    freedom: f32,
+pub(super) struct Pairs {
+    /// The geometric mean of each program's microseconds.
+    pub means: [f64; 2],
+    /// Of their ratio.
+    variance: f64,
+    freedom: f64,
 }
 
-impl Noise {
-    /// `None` for fewer than two times.
-    pub(super) fn of(times: &[std::time::Duration]) -> Option<Self> {
-        let logs = times.iter().map(|time| (time.as_micros().max(1) as f64).ln());
-        // A median scatters so much more than a mean.
-        let variance = || std::f64::consts::FRAC_PI_2 * logs.variance() / times.len() as f64;
-        (times.len() > 1)
-            .then(|| Self { variance: variance() as f32, freedom: times.len() as f32 - 1.0 })
+impl Pairs {
+    /// `None` for fewer than two.
+    pub fn of(old: &[Duration], new: &[Duration]) -> Option<Self> {
+        let count = Some(old.len() as f64).filter(|_| old.len() == new.len() && old.len() > 1)?;
+        let log = |time: &Duration| (time.as_micros().max(1) as f64).ln();
+        let variance = old.iter().zip(new).map(|(old, new)| log(new) - log(old)).variance() / count;
+        Some(Self {
+            means: [old, new].map(|it| it.iter().map(log).mean().exp()),
+            variance,
+            freedom: count - 1.0,
+        })
     }
 }
 
-/// The radius for a weighted sum of medians, with the degrees of freedom of Welch and Satterthwaite.
-pub(super) fn across_repeats(terms: impl Iterator<Item = (f64, Noise)>) -> Option<f64> {
+/// The radius for a weighted sum over levels, from the paired test on each. The degrees of freedom are
+/// those of Welch and Satterthwaite.
+pub(super) fn across_pairs(terms: impl Iterator<Item = (f64, Pairs)>) -> Option<f64> {
     let (mut variance, mut squares) = (0.0, 0.0);
-    for (weight, noise) in terms {
-        let part = weight * weight * f64::from(noise.variance);
-        (variance, squares) = (variance + part, squares + part * part / f64::from(noise.freedom));
+    for (weight, pairs) in terms {
+        let part = weight * weight * pairs.variance;
+        (variance, squares) = (variance + part, squares + part * part / pairs.freedom);
     }
     radius(variance, if squares > 0.0 { variance * variance / squares } else { 1.0 }, RISK)
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[test]
@@ -76,27 +83,27 @@ mod tests {
     }
 
     #[test]
-    fn repeats_give_an_interval_that_seldom_misses() {
+    fn pairs_see_through_a_drifting_machine_and_seldom_mislead() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut misses = || {
-            let mut measure = || {
-                // A tenth of the runs are disturbed.
-                let time = |_| {
-                    1.0 + 0.1 * random.f64() + if random.f64() < 0.1 { random.f64() } else { 0.0 }
+        let mut interval = || {
+            let mut level = || {
+                // Both runs of a pair meet the same speed, and a tenth of all runs are disturbed.
+                let mut pair = || {
+                    let speed = 1.0 + 2.0 * random.f64();
+                    let mut noise =
+                        || 1.0 + 0.1 * random.f64() + if random.u8(..10) == 0 { 0.5 } else { 0.0 };
+                    [speed * noise(), 1.2 * speed * noise()].map(Duration::from_secs_f64).into()
                 };
-                let times = Vec::from_iter((0..5).map(time).map(Duration::from_secs_f64));
-                (
-                    Noise::of(&times).unwrap(),
-                    crate::run::median_of(times).0.unwrap().as_secs_f64().ln(),
-                )
+                let (old, new): (Vec<_>, Vec<_>) = (0..5).map(|_| -> (_, _) { pair() }).unzip();
+                Pairs::of(&old, &new).unwrap()
             };
-            let terms = Vec::from_iter(
-                [0.25, -0.25].repeat(4).into_iter().map(|weight| (weight, measure())),
-            );
-            let estimate: f64 = terms.iter().map(|(weight, it)| weight * it.1).sum();
-            estimate.abs()
-                > across_repeats(terms.iter().map(|(weight, it)| (*weight, it.0))).unwrap()
+            let levels = Vec::from_iter((0..20).map(|_| level()));
+            let middle = levels.iter().map(|it| (it.means[1] / it.means[0]).ln()).mean();
+            let radius = across_pairs(levels.iter().map(|&it| (0.05, it))).unwrap();
+            (middle - radius).exp()..(middle + radius).exp()
         };
-        assert!((0..2000).filter(|_| misses()).count() <= 20);
+        let intervals = Vec::from_iter((0..1000).map(|_| interval()));
+        assert!(intervals.iter().filter(|it| !it.contains(&1.2)).count() <= 20);
+        assert!(intervals.iter().all(|it| it.start > 1.05));
     }
 }

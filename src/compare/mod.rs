@@ -140,6 +140,8 @@ impl<'a> Comparison<'a> {
             // Nobody expects a file of solutions to have the name of the levels' file.
             pair.moved &= !old.is_pack && !new.is_pack;
             pair.class = change::classify(pair.sides(old, new), pair.moved, one_requires_push);
+            // Nor has a pack of solutions set out to prove them.
+            pair.class.take_if(|class| *class == Class::LostProof && new.is_pack);
             if let Some(class) = pair.class {
                 classes[class as usize].push(*pair);
             }

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Metric, interval::Noise, packs, solutions};
+use super::{Metric, packs, solutions};
 use crate::{
     Fingerprint, Objective,
     format::{Dialect, Encoding},
@@ -70,8 +70,8 @@ pub(crate) struct Row {
     /// One for each of [`Metric::ALL`].
     costs: [Count; 4],
     time_to_solve: Count,
-    /// Of the time and of the processor time, if it was run several times.
-    noises: Option<Box<[Option<Noise>; 2]>>,
+    /// Each time and each processor time, if it was run several times.
+    repeats: Option<Box<[Vec<Duration>; 2]>>,
 }
 
 impl Row {
@@ -107,8 +107,8 @@ impl Row {
             .filter(|&time| !self.ran_to_limit || Some(time) < self.cost(Metric::Time))
     }
 
-    pub(super) fn noise(&self, metric: Metric) -> Option<Noise> {
-        self.noises.as_ref()?[usize::from(metric == Metric::Cpu)]
+    pub(super) fn repeats(&self, metric: Metric) -> &[Duration] {
+        self.repeats.as_ref().map_or(&[], |it| &it[usize::from(metric == Metric::Cpu)])
     }
 
     /// Whether it has an answer that is not known to be too long.
@@ -241,7 +241,7 @@ impl Results {
         // Other solvers write a length of 0 where they have no solution.
         let length = |value: Option<u64>| value.filter(|_| record.status.has_solution());
         let micros = |time: Option<Duration>| time.map(|time| time.as_micros() as u64);
-        let noises = || Box::new([&record.times, &record.cpu_times].map(|it| Noise::of(it)));
+        let repeats = || Box::new([record.times.clone(), record.cpu_times.clone()]);
         self.rows.push(Row {
             status: record.status,
             objective: record.objective,
@@ -258,7 +258,7 @@ impl Results {
             costs: [record.nodes, micros(record.time), record.memory_kib, micros(record.cpu)]
                 .map(Count::new),
             time_to_solve: Count::new(micros(record.time_to_solve())),
-            noises: (!record.times.is_empty()).then(noises),
+            repeats: (!record.times.is_empty()).then(repeats),
         });
     }
 

@@ -344,6 +344,21 @@ mod tests {
     }
 
     #[test]
+    fn the_shorter_rows_of_earlier_releases_are_sound() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut text) =
+            (folder.path().join("journal.csv"), format!("{HEADER},checksum\n").into_bytes());
+        for (level, columns) in [(1, FIRST_COLUMNS), (2, 20)] {
+            let row = Encoder::new().encode(&record(level)).to_vec();
+            let row = &row[..row.len() - 1 - (row::COLUMNS - columns)];
+            text.extend([row, b",", &checksum(&[row, b"\n"].concat()), b"\n"].concat());
+        }
+        fs::write(&path, text).unwrap();
+        append(&path, load(&path).1, &[3]);
+        assert_eq!(load(&path).0, [1, 2, 3]);
+    }
+
+    #[test]
     fn a_damaged_row_costs_only_itself() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("journal.csv");

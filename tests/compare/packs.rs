@@ -18,6 +18,7 @@ fn sandbox() -> Sandbox {
 fn compare_pairs_its_levels_by_board() {
     let sandbox = sandbox();
     assert_eq!(classes(&json(&sandbox, "theirs.sok run", 0)), ["gained", "shorter", "proven"]);
+    assert_eq!(classes(&json(&sandbox, "run theirs.sok", 1)), ["lost", "longer"]);
     sandbox.run("solve a.xsb -o again --baseline theirs.sok").code(0);
     sandbox.run("report run -o ours.sok").code(0);
     assert_eq!(json(&sandbox, "run ours.sok", 0)["counts"]["unchanged"], 3);

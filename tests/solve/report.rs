@@ -32,7 +32,8 @@ fn by_default_levels_go_to_results_latest() {
     assert_eq!(written["answers/a/c.xsb/3.out"], "NINCS\n");
     assert!(written["report.csv"].starts_with(
         "file,level,title,fingerprint,width,height,boxes,objective,status,moves,pushes,\
-         lower_bound,nodes,time_ms,memory_kib,answer,solution,message,cpu_ms,first_solution_ms\n"
+         lower_bound,nodes,time_ms,memory_kib,answer,solution,message,cpu_ms,first_solution_ms,\
+         metrics,times_ms,cpu_times_ms\n"
     ));
     let rows = sandbox.rows("results/latest/report.csv");
     assert_eq!((&*rows[1]["solution"], &*rows[1]["objective"]), ("R", "moves"));

@@ -62,7 +62,7 @@ class Plot {
     /** From left to right. @type {Stop[]} */
     this.stops = JSON.parse(svg.dataset.stops ?? "[]");
     this.marker = svg.querySelector(".marker");
-    this.readout = make("p", "readout quiet", "Point, tap or use ← → to read it");
+    this.readout = make("p", "readout quiet", "Point, tap or use ← →");
     this.readout.setAttribute("role", "status");
     this.button = make("button", "pick", "List these levels");
     this.button.disabled = true;

@@ -75,7 +75,7 @@ impl Axis {
 
     /// The size of letters with which its labels fit side by side.
     pub fn font_size(&self) -> u64 {
-        ((RIGHT - LEFT) / (self.ticks.len() - 1) as f64 / 3.6).min(13.0) as u64
+        ((RIGHT - LEFT) / (self.ticks.len() - 1) as f64 / 3.9).min(13.0) as u64
     }
 
     /// From 0 at the first tick to 1 at the last.

@@ -154,8 +154,12 @@ fn opening(ranking: &Ranking, rows: usize) -> Vec<Block> {
             .filter(|_| ranking.is_history && ranking.common > 0)
             .map_or([None; 2], |run| run.costs);
         cells.extend([or_empty(costs[0], units::count), or_empty(costs[1], units::microseconds)]);
-        let names = names.map(|text| Cell::new(text.clone(), best.filter(|_| !text.is_empty())));
-        Vec::from_iter(names.into_iter().chain(cells.into_iter().map(Cell::from)))
+        let [first, others @ ..] = names;
+        Vec::from_iter(
+            [Cell::new(first, best)]
+                .into_iter()
+                .chain(others.into_iter().chain(cells).map(Cell::from)),
+        )
     };
     blocks.push(Block::table(
         &Vec::from_iter(names.into_iter().chain(figures)),

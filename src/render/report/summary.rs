@@ -153,7 +153,7 @@ impl Summary {
                 _ => [
                     "Proven optimal".into(),
                     units::count(optimal),
-                    format!("of {} solved", units::count(optimal + unproven)),
+                    format!("{} solved without proof", units::count(unproven)),
                 ],
             },
         ];
