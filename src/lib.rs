@@ -63,13 +63,15 @@ pub mod verify;
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
+#[doc(hidden)]
+pub use collect::twin_key;
 pub use puzzle::{
     Cell, Direction, Fingerprint, Game, Level, LevelError, ReplayError, Solution, Step, Tile,
     replay,
 };
-#[doc(hidden)]
-pub use search::training;
 pub use search::{
     Cancel, Improvement, Limit, MemoryPool, Objective, Observer, Options, Outcome, Proof, Solver,
     SpareThreads, Verdict, solve,
 };
+#[doc(hidden)]
+pub use search::{ValueTable, Values, training};

@@ -4,26 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, get_args
 
 from sokobatch import _native
-from sokobatch._encoding import DIRECTIONS, Encoding, EncodingLike, resolve
-from sokobatch._levels import LevelLike
-from sokobatch._solve import Objective, Status, _stream, checked_jobs
+from sokobatch._encoding import Action, EncodingLike, resolve
+from sokobatch._levels import LevelLike, gather, stack_or_none
+from sokobatch._solve import Objective, Status, checked_jobs
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 # In the order of `Status::ALL`.
-STATUSES: list[str] = [name for kind in get_args(Status) for name in get_args(kind)]
-# How many bytes of an array are copied at a time.
-BLOCK = 1 << 24
+STATUSES = tuple(name for kind in get_args(Status) for name in get_args(kind))
 
 
 @dataclass(slots=True, eq=False)
 class Labels:
-    """An entry for each board in each array. What does not exist is -1.
+    """An entry for each board in each array, in the shape of the batch. What does not exist is -1.
 
     Attributes:
         status: As in a `Result`, as text: `labels.status == "optimal"` is a mask.
@@ -31,7 +30,12 @@ class Labels:
         action: Its first action. A board that is solved has none. For actions that are letters,
             none is "".
         lower_bound: What is proven for the distance, even without a solution.
-        errors: By the board's index, why it is "invalid" or an "error".
+        errors: By the board's index in the flattened batch, why it is "invalid" or an "error".
+        pushes: Those of the solution.
+        nodes: The work that the board takes.
+        action_values: If asked for, a last axis with the fewest moves that remain after each of
+            the four actions, in ascending order. A deadlock is -1, and -2 is not known.
+        best: If asked for, the same axis with whether each action is proven to be a best one.
     """
 
     status: NDArray[np.str_]
@@ -39,19 +43,33 @@ class Labels:
     action: NDArray[Any]
     lower_bound: NDArray[np.int32]
     errors: dict[int, str]
+    pushes: NDArray[np.int32]
+    nodes: NDArray[np.int64]
+    action_values: NDArray[np.int32] | None = None
+    best: NDArray[np.bool_] | None = None
 
     def __len__(self) -> int:
         return len(self.status)
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """The arrays by name, for a data frame or `numpy.savez`."""
-        return {it: getattr(self, it) for it in ("status", "distance", "action", "lower_bound")}
+        """The arrays with one entry for each board, by name, for a data frame or `numpy.savez`."""
+        names = "status", "distance", "action", "lower_bound", "pushes", "nodes"
+        return {it: getattr(self, it) for it in names}
+
+
+@lru_cache
+def choices(values: tuple[Action, ...]) -> NDArray[Any]:
+    """An array of the values, and then of none, which the index -1 picks."""
+    import numpy as np
+
+    return np.array([*values, "" if isinstance(values[0], str) else -1])
 
 
 def label(
     boards: Iterable[LevelLike],
     *,
     encoding: EncodingLike = None,
+    action_values: bool = False,
     jobs: int | None = None,
     objective: Objective = "moves",
     time_limit: float | None = 10.0,
@@ -62,68 +80,40 @@ def label(
     """The status, the distance to go and a best action for each board, found on all cores.
 
     The arguments are those of `solve_many`, but by default every distance is proven. A board that
-    is not playable is "invalid", and costs only its own entry.
+    is not playable is "invalid", and costs only its own entry. Equal boards are solved once.
 
     Args:
-        boards: An array of the shape (boards, rows, columns), with an axis of channels if the
-            encoding has them. Any other iterable of levels will do too, a little more slowly.
+        boards: An array with any axes, such as time and environment, before the rows and columns,
+            and an axis of channels if the encoding has them. Any iterable of levels will do too.
+        action_values: Also give the value of every action, and the mask of the best. That takes up
+            to three more searches for a board. For many states of few levels, use a `ValueTable`.
     """
     import numpy as np
 
-    if isinstance(boards, (str, bytes)):
-        raise TypeError("boards is one text: pass [text] for a level, or read(path) for a file")
+    if action_values and not objective.startswith("moves"):
+        raise ValueError("action_values are in moves, so the objective must start with those")
     codes, jobs = resolve(encoding), checked_jobs(jobs)
     search = _native.Search(objective, time_limit, node_limit, memory_limit, proven_only, False)
-    array = np.asarray(boards) if hasattr(boards, "__array__") else None
-    if array is not None and array.ndim in (3, 4):
-        table, errors = _of_array(array, codes, search, jobs)
-    elif array is not None and array.dtype.kind not in "USO":
-        raise ValueError(f"the shape {array.shape} is no batch: for one board, pass board[None]")
-    else:
-        table, errors = _of_levels(boards, codes, search, jobs)
-
-    status, moves, pushes, lower_bound, direction = table.T
-    no_action = "" if isinstance(codes.actions[0], str) else -1
-    return Labels(
-        status=np.array(STATUSES)[status],
-        distance=(pushes if objective.startswith("pushes") else moves).copy(),
-        action=np.array([*codes.actions, no_action])[direction],
-        lower_bound=lower_bound.copy(),
-        errors=dict(sorted(errors.items())),
+    stack = stack_or_none(boards, codes)
+    if stack and not stack.shape:
+        raise ValueError(
+            f"the shape {stack.array.shape} is no batch: for one board, pass board[None]"
+        )
+    batch = stack.boards() if stack else gather(boards, codes)
+    numbers, errors = _native.label(search, batch, action_values, jobs)
+    # As `Label` in label.rs has them.
+    table = np.frombuffer(numbers, np.int64).reshape(*(stack.shape if stack else [-1]), 10)
+    labels = Labels(
+        choices(STATUSES).take(table[..., 0]),
+        table[..., 2 if objective.startswith("pushes") else 1].astype(np.int32),
+        choices(tuple(codes.actions)).take(table[..., 5]),
+        table[..., 3].astype(np.int32),
+        dict(errors),
+        table[..., 2].astype(np.int32),
+        table[..., 4].copy(),
     )
-
-
-def _of_array(
-    boards: NDArray[Any], encoding: Encoding, search: _native.Search, jobs: int | None
-) -> tuple[NDArray[np.int32], dict[int, str]]:
-    """A row for each board, as `Label` in label.rs has it, and the errors."""
-    import numpy as np
-
-    from sokobatch._arrays import prepare
-
-    boards, codes = prepare(boards, encoding, 1)
-    table, errors = np.empty((len(boards), 5), np.int32), {}
-    (height, width), step = boards.shape[1:3], max(1, BLOCK // max(1, boards[:1].nbytes))
-    for start in range(0, len(boards), step):
-        cells = boards[start : start + step].tobytes()
-        rows, faults = _native.label(search, codes, cells, height, width, jobs)
-        table[start : start + step] = np.frombuffer(rows, np.int32).reshape(-1, 5)
-        errors.update({start + at: why for at, why in faults})
-    return table, errors
-
-
-def _of_levels(
-    levels: Iterable[LevelLike], encoding: Encoding, search: _native.Search, jobs: int | None
-) -> tuple[NDArray[np.int32], dict[int, str]]:
-    """As `_of_array`, for levels of any kind and size."""
-    import numpy as np
-
-    values: list[int] = []
-    errors = {}
-    for at, result in enumerate(_stream(levels, encoding, search, jobs, None)):
-        first = DIRECTIONS.index(result.solution[0].lower()) if result.solution else None
-        row = STATUSES.index(result.status), result.moves, result.pushes, result.lower_bound, first
-        values.extend(-1 if value is None else value for value in row)
-        if result.status in ("invalid", "error"):
-            errors[at] = result.message
-    return np.array(values, np.int32).reshape(-1, 5), errors
+    if action_values:
+        labels.action_values = values = table[..., 6:].take(codes._order, -1).astype(np.int32)
+        is_proven = (labels.status == "optimal")[..., None]
+        labels.best = is_proven & (values >= 0) & (values < labels.distance[..., None])
+    return labels

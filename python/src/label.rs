@@ -1,66 +1,101 @@
-//! Solves a block of boards of one size, with no Python object for any of them.
+//! Solves a batch of boards into columns of numbers.
 
-use std::sync::Arc;
-
-use pyo3::{exceptions::PyValueError, prelude::*, types::PyBytes};
-use sokobatch::{Direction, run::Status};
+use pyo3::{prelude::*, types::PyByteArray};
+use sokobatch::{Direction, Game, Level, Solver, run::Status};
 
 use crate::{
-    codes::Codes,
-    pool::Workers,
-    search::{Answer, Search, budget},
+    boards::{Boards, Drawn},
+    pool::map,
+    search::{Answer, Search},
     unless_panic,
 };
 
-/// The status as a place in [`Status::ALL`], the moves, the pushes, the lower bound, and the first
-/// step as a place in [`Direction::ALL`]. What does not exist is -1.
-type Label = [i32; 5];
+/// As the value of an action: it leads to a deadlock, and a limit came first.
+const DEAD: i64 = -1;
+const UNKNOWN: i64 = -2;
 
-/// A [`Label`] for each board, as native bytes, and the messages of the boards that have a fault.
-type Labels<'py> = (Bound<'py, PyBytes>, Vec<(usize, String)>);
+/// The status as a place in [`Status::ALL`], the moves, the pushes, the lower bound, the nodes, the first
+/// step as a place in [`Direction::ALL`], and the moves that are left after each of those. What does not exist is -1.
+type Label = [i64; 10];
 
-fn label_of(answer: &Answer) -> Label {
+/// The [`Label`]s as native bytes, and the messages of the boards that have a fault.
+type Labels<'py> = (Bound<'py, PyByteArray>, Vec<(usize, String)>);
+
+fn moves_left(answer: &Answer) -> i64 {
+    match (answer.status, &answer.solution) {
+        (Status::Optimal, Some(lurd)) => lurd.len() as i64,
+        (Status::Unsolvable, _) => DEAD,
+        _ => UNKNOWN,
+    }
+}
+
+/// The moves that are left after each step from a level with this `answer`, and the nodes that they took.
+fn action_values(
+    level: &Level,
+    answer: &Answer,
+    mut solve: impl FnMut(&Level) -> Answer,
+) -> ([i64; 4], u64) {
+    let (here, mut nodes) = (moves_left(answer), 0);
+    let first =
+        answer.solution.as_ref().and_then(|lurd| Direction::from_lurd(lurd.chars().next()?));
+    let values = Direction::ALL.map(|direction| {
+        let mut game = Game::new(level);
+        if here == DEAD || game.step(direction).is_err() {
+            return here;
+        } else if here > 0 && first == Some(direction) {
+            return here - 1;
+        }
+        let answer = Level::from_rows(&game.rows()).map(|it| solve(&it));
+        answer.inspect(|it| nodes += it.nodes).map_or(UNKNOWN, |it| moves_left(&it))
+    });
+    (values, nodes)
+}
+
+fn label_of(
+    search: &Search,
+    solver: &mut Solver,
+    board: Drawn,
+    wants_values: bool,
+) -> (Label, Option<String>) {
+    let board = unless_panic(|| board?.board());
+    let answer = match &board {
+        Ok(Ok(level)) => search.answer(solver, level),
+        Ok(Err(why)) => Answer::failed(Status::Invalid, why.clone()),
+        Err(message) => Answer::failed(Status::Error, message.clone()),
+    };
+    let ([up, down, left, right], nodes) = match &board {
+        Ok(Ok(level)) if wants_values => {
+            action_values(level, &answer, |it| search.answer(solver, it))
+        }
+        _ => ([UNKNOWN; 4], 0),
+    };
     let lurd = answer.solution.as_deref();
     let first = lurd.and_then(|lurd| lurd.chars().next()).and_then(Direction::from_lurd);
     let status = Status::ALL.iter().position(|&status| status == answer.status);
-    let bound = answer.lower_bound.map(|bound| bound as usize);
-    [status, lurd.map(str::len), answer.pushes(), bound, first.map(|first| first as usize)]
-        .map(|value| value.map_or(-1, |value| value.try_into().unwrap_or(i32::MAX)))
+    let bound = answer.lower_bound.map(|bound| bound.min(i32::MAX as u64) as usize);
+    let [status, moves, pushes, bound, first] =
+        [status, lurd.map(str::len), answer.pushes(), bound, first.map(|it| it as usize)]
+            .map(|value| value.map_or(-1, |value| value as i64));
+    let has_fault = matches!(answer.status, Status::Invalid | Status::Error);
+    let label =
+        [status, moves, pushes, bound, (answer.nodes + nodes) as i64, first, up, down, left, right];
+    (label, has_fault.then_some(answer.message))
 }
 
-/// `cells` are those of an array, board by board and row by row.
 #[pyfunction]
 pub fn label<'py>(
     py: Python<'py>,
     search: &Search,
-    codes: &Codes,
-    cells: &[u8],
-    height: usize,
-    width: usize,
+    boards: &mut Boards,
+    wants_values: bool,
     jobs: Option<usize>,
 ) -> PyResult<Labels<'py>> {
-    let area = Some(codes.bytes(height, width)).filter(|&area| area > 0);
-    let area = area.ok_or_else(|| PyValueError::new_err("the boards have no cells"))?;
-    let (count, cells) = (cells.len() / area, Arc::<[u8]>::from(cells));
-    let (codes, threads) = (codes.clone(), jobs.unwrap_or(budget()?.workers).min(count));
-    let mut workers = Workers::start(search, threads, move |search, solver, at: usize| {
-        let answer = match unless_panic(|| codes.board(&cells[at * area..][..area], width)) {
-            Ok(Ok(level)) => search.answer(solver, &level),
-            Ok(Err(why)) => Answer::failed(Status::Invalid, why),
-            Err(message) => Answer::failed(Status::Error, message),
-        };
-        let has_fault = matches!(answer.status, Status::Invalid | Status::Error);
-        (label_of(&answer), has_fault.then_some((at, answer.message)))
+    let (distinct, order) = boards.take();
+    let labels = map(py, search, jobs, distinct, move |search, solver, board| {
+        label_of(search, solver, board, wants_values)
     })?;
-    (0..count).for_each(|at| workers.ordered.add(at));
-
-    let (mut bytes, mut faults) = (Vec::with_capacity(count * size_of::<Label>()), Vec::new());
-    while workers.ordered.unfinished() > 0 {
-        for (label, fault) in workers.wait(py)? {
-            bytes.extend(label.into_iter().flat_map(i32::to_ne_bytes));
-            faults.extend(fault);
-        }
-        py.check_signals()?;
-    }
-    Ok((PyBytes::new(py, &bytes), faults))
+    let faults =
+        order.iter().enumerate().filter_map(|(at, &number)| Some((at, labels[number].1.clone()?)));
+    let numbers = Vec::from_iter(order.iter().map(|&number| labels[number].0));
+    Ok((PyByteArray::new(py, bytemuck::cast_slice(&numbers)), faults.collect()))
 }

@@ -5,10 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use pyo3::{prelude::*, types::PyType};
+use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 use sokobatch::{
-    Game, Step,
+    Cell, Direction, Game, Solution, Step,
     format::{ReadError, parse_lurd, read_one},
+    replay,
 };
 
 use crate::{LevelError, guarded};
@@ -33,6 +34,8 @@ pub struct Level {
     /// Its position in that file, from 1.
     #[pyo3(get)]
     pub number: Option<u64>,
+    /// The moves of its stored solutions, unchecked.
+    pub stored: Vec<String>,
 }
 
 /// The one level of a text. Bare rows, which is nearly every call, skip the readers' set-up.
@@ -40,10 +43,20 @@ fn parse(text: &str) -> Board {
     let rows: Vec<_> = text.trim_end().lines().skip_while(|row| row.trim().is_empty()).collect();
     let level =
         sokobatch::Level::from_rows(&rows).or_else(|plain| match read_one(text.as_bytes()) {
+            Err(ReadError::NoLevel) if matches!(plain, sokobatch::LevelError::Symbol { .. }) => {
+                Err(format!(
+                    "{plain} (if the board has symbols of its own, name them with encoding=)"
+                ))
+            }
             Err(ReadError::NoLevel) => Err(plain.to_string()),
-            read => read.map_err(|error| error.to_string()),
+            read => read.map_err(|error| in_our_words(&error, "encoding=")),
         });
     level.map(Arc::new)
+}
+
+/// The message of a reader, with the `argument` that stands for the command's option.
+pub fn in_our_words(error: &impl ToString, argument: &str) -> String {
+    error.to_string().replace("--symbols", argument)
 }
 
 /// A level that is not playable, for this reason.
@@ -54,7 +67,7 @@ pub fn unplayable(why: String) -> Level {
 
 impl Level {
     pub fn of(board: Board) -> Self {
-        Self { board, title: String::new(), file: None, number: None }
+        Self { board, title: String::new(), file: None, number: None, stored: Vec::new() }
     }
 
     pub fn unless_unplayable(self) -> PyResult<Self> {
@@ -62,19 +75,37 @@ impl Level {
         Ok(self)
     }
 
+    /// What a message about it starts with.
+    pub fn place(&self) -> String {
+        match (&self.file, self.number) {
+            (Some(file), Some(number)) => format!("{file}, level {number}: "),
+            (Some(file), None) => format!("{file}: "),
+            (None, _) => String::new(),
+        }
+    }
+
     pub fn playable(&self) -> PyResult<&sokobatch::Level> {
-        self.board.as_deref().map_err(|why| {
-            LevelError::new_err(match (&self.file, self.number) {
-                (Some(file), Some(number)) => format!("{file}, level {number}: {why}"),
-                (Some(file), None) => format!("{file}: {why}"),
-                (None, _) => why.clone(),
-            })
+        self.board.as_deref().map_err(|why| LevelError::new_err(self.place() + why))
+    }
+
+    /// Each stored solution, or why it is none.
+    pub fn replayed(&self) -> impl Iterator<Item = Result<Solution, String>> {
+        self.stored.iter().map(|moves| {
+            let directions = parse_lurd(moves).map_err(|error| error.to_string())?;
+            replay(self.board.as_ref()?, directions).map_err(|error| error.to_string())
         })
     }
 }
 
-/// The text, the error, the title, the file and the number.
-type Pickled = (String, Option<String>, String, Option<String>, Option<u64>);
+/// LURD with its run lengths spelt out.
+#[pyfunction]
+pub fn expand(lurd: &str) -> PyResult<String> {
+    let directions = parse_lurd(lurd).map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok(directions.into_iter().map(|it| ['u', 'd', 'l', 'r'][it as usize]).collect())
+}
+
+/// The text, the error, the title, the file, the number and the stored solutions.
+type Pickled = (String, Option<String>, String, Option<String>, Option<u64>, Vec<String>);
 
 #[pymethods]
 impl Level {
@@ -119,23 +150,60 @@ impl Level {
         self.playable().map(|level| level.fingerprint().to_string())
     }
 
-    /// Plays LURD as far as it is legal. Gives those steps, whether they are all, and why they are
-    /// no solution.
-    fn _play(&self, moves: &str) -> PyResult<(String, bool, Option<String>)> {
-        let mut game = Game::new(self.playable()?);
+    /// The same for all levels that differ only by rotation, mirroring and a walk of the player, as in `collect`.
+    #[getter]
+    fn twin_key(&self) -> PyResult<String> {
+        self.playable().map(|level| format!("{:032x}", sokobatch::twin_key(level)))
+    }
+
+    /// The solutions that its file stores with it, in LURD, as far as they pass a replay.
+    #[getter]
+    fn solutions(&self) -> Vec<String> {
+        self.replayed().flatten().map(|it| it.to_lurd()).collect()
+    }
+
+    /// Why each of the others does not.
+    #[getter]
+    fn solution_errors(&self) -> Vec<String> {
+        self.replayed().filter_map(Result::err).collect()
+    }
+
+    /// Takes some actions: `udlr` walk or push, `UDLR` only walk, and any other does nothing. Gives the step of
+    /// each in LURD or as `-`, whether the next was illegal, and why they are no solution.
+    fn _play(
+        &self,
+        actions: &str,
+        forgives: bool,
+        ends_solved: bool,
+    ) -> PyResult<(String, bool, Option<String>)> {
+        let (level, mut steps) = (self.playable()?, String::new());
+        let mut game = Game::new(level);
         guarded(|| {
-            let directions = match parse_lurd(moves) {
-                Ok(directions) => directions,
-                Err(error) => return Ok((String::new(), false, Some(error.to_string()))),
-            };
-            let mut steps = String::new();
-            for direction in directions {
-                match game.step(direction).map(Step::letter) {
-                    Ok(letter) => steps.push(letter),
-                    Err(error) => return Ok((steps, false, Some(error.to_string()))),
+            let is_solved =
+                |game: &Game| game.tiles().iter().all(|it| it.has_box() == it.is_goal());
+            for action in actions.chars() {
+                let pushes = |direction| {
+                    let (Cell { row, column }, width) = (game.player(), level.width());
+                    let offset = [width.wrapping_neg(), width, usize::MAX, 1][direction as usize];
+                    game.tiles()[(row * width + column).wrapping_add(offset)].has_box()
+                };
+                let direction =
+                    Direction::from_lurd(action).filter(|&it| action.is_lowercase() || !pushes(it));
+                let step = match direction.map(|it| game.step(it)) {
+                    Some(Err(error)) if !forgives => {
+                        return Ok((steps, true, Some(error.to_string())));
+                    }
+                    step => step.and_then(Result::ok),
+                };
+                steps.push(step.map_or('-', Step::letter));
+                if ends_solved
+                    && (steps.len() == 1 || step.is_some_and(|it| it.push))
+                    && is_solved(&game)
+                {
+                    break;
                 }
             }
-            Ok((steps, true, game.finish().err().map(|error| error.to_string())))
+            Ok((steps, false, game.finish().err().map(|error| error.to_string())))
         })
     }
 
@@ -147,7 +215,7 @@ impl Level {
             let board = sokobatch::Level::from_rows(&game.rows());
             Some(Self::of(board.map(Arc::new).map_err(|error| error.to_string())))
         };
-        let directions = steps.chars().filter_map(sokobatch::Direction::from_lurd);
+        let directions = steps.chars().filter_map(Direction::from_lurd);
         guarded(|| Ok(directions.map_while(position).collect()))
     }
 
@@ -175,12 +243,20 @@ impl Level {
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
         let rows = self.board.is_ok().then(|| self.rows()).transpose()?.unwrap_or_default();
         let error = self.error().map(Into::into);
-        let state = (rows.join("\n"), error, self.title.clone(), self.file.clone(), self.number);
+        let state = (
+            rows.join("\n"),
+            error,
+            self.title.clone(),
+            self.file.clone(),
+            self.number,
+            self.stored.clone(),
+        );
         Ok((py.get_type::<Self>().getattr("_restore")?, state))
     }
 
     /// Undoes `__reduce__`. Empty rows are kept, so that the level is equal to the pickled one.
     #[classmethod]
+    #[pyo3(signature = (text, error, title, file, number, stored = Vec::new()))]
     fn _restore(
         _class: &Bound<'_, PyType>,
         text: &str,
@@ -188,9 +264,10 @@ impl Level {
         title: String,
         file: Option<String>,
         number: Option<u64>,
+        stored: Vec<String>,
     ) -> PyResult<Self> {
         let rows = || sokobatch::Level::from_rows(&text.split('\n').collect::<Vec<_>>());
         let board = || rows().map(Arc::new).map_err(|error| error.to_string());
-        guarded(|| Ok(Self { board: error.map_or_else(board, Err), title, file, number }))
+        guarded(|| Ok(Self { board: error.map_or_else(board, Err), title, file, number, stored }))
     }
 }

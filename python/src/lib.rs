@@ -1,11 +1,14 @@
 //! The native part of the Python package. `sokobatch/_native.pyi` describes it.
 
+mod boards;
 mod codes;
+mod design;
 mod label;
 mod level;
 mod pool;
 mod read;
 mod search;
+mod table;
 
 use std::{
     ffi::OsString,
@@ -20,6 +23,13 @@ pyo3::create_exception!(
     LevelError,
     pyo3::exceptions::PyValueError,
     "A board is not a playable level. The message says why."
+);
+
+pyo3::create_exception!(
+    sokobatch,
+    TooLarge,
+    pyo3::exceptions::PyValueError,
+    "A level has too many states for a table of values. The message names the limit."
 );
 
 /// What `work` gives, or the message of its panic.
@@ -49,14 +59,17 @@ fn main(py: Python<'_>, arguments: Vec<OsString>, program: Vec<OsString>) -> PyR
 mod _native {
     #[pymodule_export]
     use super::{
-        LevelError,
+        LevelError, TooLarge,
+        boards::Boards,
         codes::Codes,
+        design::{analyze, generate},
         label::label,
-        level::{Level, unplayable},
+        level::{Level, expand, unplayable},
         main,
         pool::Pool,
         read::Levels,
         search::Search,
+        table::Tables,
     };
 
     #[pymodule_export]

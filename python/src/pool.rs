@@ -50,6 +50,43 @@ impl<J, R> Drop for Workers<J, R> {
     }
 }
 
+/// Does `work` on each item, with so many threads, and without the GIL. Ctrl-C stops it.
+pub fn map<J: Send + 'static, R: Send + 'static>(
+    py: Python<'_>,
+    search: &Search,
+    jobs: Option<usize>,
+    items: Vec<J>,
+    work: impl Fn(&Search, &mut Solver, J) -> R + Clone + Send + 'static,
+) -> PyResult<Vec<R>> {
+    let threads = jobs.unwrap_or(budget()?.workers).min(items.len());
+    if threads <= 1 {
+        // A thread takes longer to start than a small level to solve.
+        return search.here(py, move |search, solver| {
+            let items = items.into_iter().take_while(|_| !search.options.cancel.is_cancelled());
+            items.map(|item| work(search, solver, item)).collect()
+        });
+    }
+    map_aside(py, search, threads, items, work)
+}
+
+/// As [`map`], but never on the calling thread.
+pub fn map_aside<J: Send + 'static, R: Send + 'static>(
+    py: Python<'_>,
+    search: &Search,
+    threads: usize,
+    items: Vec<J>,
+    work: impl Fn(&Search, &mut Solver, J) -> R + Clone + Send + 'static,
+) -> PyResult<Vec<R>> {
+    let (mut workers, mut results) =
+        (Workers::start(search, threads, work)?, Vec::with_capacity(items.len()));
+    items.into_iter().for_each(|item| workers.ordered.add(item));
+    while workers.ordered.unfinished() > 0 {
+        results.extend(workers.wait(py)?);
+        py.check_signals()?;
+    }
+    Ok(results)
+}
+
 /// Its threads end when it is closed or dropped.
 #[pyclass(module = "sokobatch._native")]
 pub struct Pool {

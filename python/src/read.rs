@@ -13,7 +13,10 @@ use sokobatch::{
     input::{InputFile, walk},
 };
 
-use crate::{guarded, level::Level};
+use crate::{
+    guarded,
+    level::{Level, in_our_words},
+};
 
 /// An iterator over the levels under a path.
 #[pyclass(frozen, module = "sokobatch._native")]
@@ -21,14 +24,16 @@ pub struct Levels(Mutex<Box<dyn Iterator<Item = Level> + Send>>);
 
 fn levels_of(file: InputFile) -> impl Iterator<Item = Level> {
     file.open().filter_map(move |item| {
-        let (board, title, number) = match item {
-            Ok(Entry { level, title, number, .. }) => {
-                (level.map(Arc::new).map_err(|error| error.to_string()), title, Some(number))
+        let level = match item {
+            Ok(Entry { level, title, number, solutions, .. }) => {
+                let board = level.map(Arc::new).map_err(|error| in_our_words(&error, "symbols="));
+                let stored = solutions.into_iter().map(|it| it.text).collect();
+                Level { title, number: Some(number), stored, ..Level::of(board) }
             }
             Err(ReadError::NoLevel) if !file.is_named() => return None,
-            Err(error) => (Err(error.to_string()), String::new(), None),
+            Err(error) => Level::of(Err(in_our_words(&error, "symbols="))),
         };
-        Some(Level { board, title, file: Some(file.name.clone()), number })
+        Some(Level { file: Some(file.name.clone()), ..level })
     })
 }
 

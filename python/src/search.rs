@@ -102,6 +102,24 @@ impl Search {
         this
     }
 
+    /// Does `work` on the calling thread, without the GIL. Ctrl-C cancels the search that it is given.
+    pub fn here<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Self, &mut Solver) -> T + Send,
+    ) -> PyResult<T> {
+        let search = self.with(Cancel::polling(is_interrupted));
+        let result = py.detach(|| {
+            // A signal handler may solve a level of its own meanwhile.
+            let mut solver = SOLVER.take();
+            NEXT_LOOK.set(Some(Instant::now() + PATIENCE));
+            let result = work(&search, &mut solver);
+            SOLVER.set(solver);
+            result
+        });
+        RAISED.take().map_or(Ok(result), Err)
+    }
+
     /// A panic is an answer like any other.
     pub fn answer(&self, solver: &mut Solver, level: &sokobatch::Level) -> Answer {
         let start = Instant::now();
@@ -165,21 +183,11 @@ impl Search {
         Ok(Self { options, turn: Arc::default() })
     }
 
-    /// Searches on the calling thread, without the GIL.
     fn solve(&self, py: Python<'_>, level: &Level) -> PyResult<Fields> {
-        let (level, search) = (level.playable()?, self.with(Cancel::polling(is_interrupted)));
-        let answer = py.detach(|| {
-            // A signal handler may solve a level of its own meanwhile.
-            let mut solver = SOLVER.take();
-            NEXT_LOOK.set(Some(Instant::now() + PATIENCE));
-            let answer = search.answer(&mut solver, level);
-            SOLVER.set(solver);
-            answer
-        });
-        match (RAISED.take(), answer.status) {
-            (Some(error), _) => Err(error),
-            (None, Status::Error) => Err(PyRuntimeError::new_err(answer.message)),
-            (None, _) => Ok(answer.into_fields()),
+        let level = level.playable()?;
+        match self.here(py, |search, solver| search.answer(solver, level))? {
+            Answer { status: Status::Error, message, .. } => Err(PyRuntimeError::new_err(message)),
+            answer => Ok(answer.into_fields()),
         }
     }
 }

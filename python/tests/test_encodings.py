@@ -11,12 +11,14 @@ from sokobatch import (
     Encoding,
     Level,
     LevelError,
-    _label,
+    _arrays,
+    action_values,
     label,
     replay,
     solve,
     to_array,
     to_level,
+    to_text,
 )
 
 EVERY_CELL = Level("#######\n#+$ * #\n#######")
@@ -83,7 +85,7 @@ def test_a_mapping_of_ones_own():
 
 def test_a_bad_board_costs_only_its_label(monkeypatch):
     boards = np.stack([to_array(DETOUR, "jumanji")] * 5)
-    monkeypatch.setattr(_label, "BLOCK", 2 * boards[0].nbytes)
+    monkeypatch.setattr(_arrays, "BLOCK", 2 * boards[0].nbytes)
     boards[1, 1, 1], boards[3, 2, 3] = 4, 300
     labels = label(np.asfortranarray(boards), encoding="jumanji", objective="pushes")
     assert labels.distance.tolist() == [4, -1, 4, -1, 4]
@@ -107,3 +109,50 @@ def test_the_command_comes_with_it_and_has_the_same_actions(tmp_path):
         line = json.loads(command(["report", "run", "-f", "jsonl", "--actions", name]))
         assert line["status"] == "optimal"
         assert line["actions"] == solve(Level(ALL_WAYS), encoding=name).actions
+
+
+def test_ragen_has_text_and_numbers():
+    text = "#######\n#SX_√_#\n#######"
+    assert to_text(EVERY_CELL, "ragen") == text and to_text(EVERY_CELL) == str(EVERY_CELL).strip()
+    for board in text, text.replace("_", " _ \t"), to_array(EVERY_CELL, "ragen"):
+        assert to_level(board, "ragen") == EVERY_CELL
+
+
+@pytest.mark.parametrize("name", ["gym-sokoban", "jumanji", "envpool"])
+@pytest.mark.parametrize("dtype", ["uint8", "bool", "float32"])
+def test_one_hot_goes_both_ways_though_the_board_is_as_wide_as_its_channels(name, dtype):
+    hot, plain = to_array(EVERY_CELL, name, one_hot=True), to_array(EVERY_CELL, name)
+    assert hot.shape == ((7, 3, 7) if name == "envpool" else (3, 7, 7)) and hot.sum() == 21
+    assert to_level(hot.astype(dtype), name) == EVERY_CELL
+    for board in hot.astype(dtype), plain:
+        assert label(np.array([[board] * 7] * 2), encoding=name).status.shape == (2, 7)
+
+
+def test_a_batch_is_filled_up_with_walls():
+    rows = Level(DETOUR).rows
+    for levels in [DETOUR, ALL_WAYS], iter([Level(DETOUR), ALL_WAYS]), [rows, ALL_WAYS]:
+        stack = to_array(levels, "jumanji")
+        assert stack.shape == (2, 6, 7) and (stack[1, :, 5:] == 1).all()
+        assert label(stack, encoding="jumanji").distance.tolist() == [20, 7]
+    assert to_array(rows).shape == to_array([list(it) for it in rows]).shape == (6, 7)
+    assert to_array(DETOUR, size=(10, 8)).shape == (8, 10)
+    with pytest.raises(LevelError, match="more than the size"):
+        to_array(DETOUR, size=(5, 5))
+
+
+def test_minus_zero_is_zero():
+    board = np.where((plain := to_array(DETOUR, "jumanji")) == 0, -0.0, plain)
+    assert (
+        solve(board, encoding="jumanji").moves
+        == label(board[None], encoding="jumanji").distance
+        == 20
+    )
+
+
+def test_a_mistaken_board_gets_its_cause():
+    stack = to_array([DETOUR, DETOUR], "jumanji")
+    with pytest.raises(LevelError, match=r"is a stack of 6 by 7 boards.*use label"):
+        action_values(stack, encoding="jumanji")
+    for text in "#####\n#PXO#\n#####", "# # # # #\n# P X O #\n# # # # #":
+        with pytest.raises(LevelError, match="encoding="):
+            solve(text)

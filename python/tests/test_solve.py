@@ -1,6 +1,7 @@
 import doctest
 import itertools
 import os
+import pickle
 import re
 import zipfile
 
@@ -11,6 +12,9 @@ from conftest import CORNERED, DETOUR, HARD, NO_PLAYER, ROOT, STATEMENT
 
 import sokobatch
 from sokobatch import Level, LevelError, read, replay, solve, solve_many
+
+# The twin key of the statement, which users keep.
+KEY = "9b857ea7aa913e2099ac20652d64ba44"
 
 
 @pytest.mark.parametrize(
@@ -152,11 +156,40 @@ def test_a_replay_says_where_it_fails():
         replay(STATEMENT, [1, 4])
 
 
+def test_moves_come_in_any_form_and_an_environment_forgives():
+    level = sokobatch.Level("######\n#@$ .#\n######")
+    assert replay(level, ["r", "R"]) and replay(level, ["right"] * 2) and replay(level, "3 3")
+    assert replay(level, "11", encoding="jumanji") and not replay(level, "urr")
+    played = replay(level, [1, 0, 8, 4, 4, 3], encoding="gym-sokoban")
+    assert (played.solved, played.trace, played.moves, len(played.positions)) == (
+        True,
+        "---RR",
+        2,
+        6,
+    )
+    assert not replay(level, [1, 4, 4], encoding="gym-sokoban", max_steps=2)
+    # That one looks only at the end.
+    longer = sokobatch.Level("######\n#@$. #\n######")
+    assert replay(longer, "RR", encoding="ragen") and not replay(
+        longer, "RR", encoding="reasoning-gym"
+    )
+
+
+def test_a_level_has_its_stored_solutions_and_a_key_for_its_twins(tmp_path):
+    (tmp_path / "a.sok").write_text(f"{STATEMENT}\nSolution\n2d2ru2rdldlu\n\nSolution\nuuuuuu\n")
+    level = pickle.loads(pickle.dumps(next(read(tmp_path))))
+    assert level.solutions == ["ddrRUrrdLdlU"] and "step 1" in level.solution_errors[0]
+    board = sokobatch.to_array(level, "jumanji")
+    twins = [board.T, board[::-1], replay(level, "ddd").positions[-1]]
+    assert {sokobatch.twin_key(it, "jumanji") for it in twins} == {level.twin_key}
+    assert replay(level, "ddrR").positions[-1].twin_key != level.twin_key == KEY
+
+
 def test_the_manual_and_the_docstring_run(tmp_path, monkeypatch):
     os.symlink(ROOT / "levels", tmp_path / "levels")
     monkeypatch.chdir(tmp_path)
     recipes = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     for recipe in recipes:
         exec(recipe, {})
-    assert len(recipes) == 3 and (tmp_path / "labels.npz").exists()
+    assert len(recipes) == 7 and (tmp_path / "labels.npz").exists()
     assert tuple(doctest.testmod(sokobatch)) == (0, 3)

@@ -54,6 +54,9 @@ ENDLESS = {
     "solve": lambda: solve(HARD, time_limit=60, proven_only=True),
     "solve_many": lambda: list(solve_many([HARD] * 9, time_limit=60, proven_only=True)),
     "label": lambda: label(to_array(HARD)[None], time_limit=60),
+    "ValueTable": lambda: sokobatch.ValueTable(HARD, state_limit=None, memory_limit=8 << 30),
+    "analyze": lambda: sokobatch.analyze([HARD], time_limit=60),
+    "generate": lambda: sokobatch.generate(total_time=60),
     "action_values": lambda: action_values(HARD, time_limit=60),
 }
 

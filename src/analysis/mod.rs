@@ -111,7 +111,9 @@ pub fn difficulty(level: &Level, options: &Options) -> Option<f64> {
     Inquiry::new(&mut Solver::new(), options).survey(level).difficulty
 }
 
-fn analyze_with(
+/// As [`analyze`], with the memory of a solver that is used for many levels.
+#[doc(hidden)]
+pub fn analyze_with(
     solver: &mut Solver,
     level: &Level,
     stored: Option<&Solution>,

@@ -31,6 +31,17 @@ pub enum ShortcutKind {
     Idea,
 }
 
+impl ShortcutKind {
+    /// The name in a table of findings.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Walk => "walk",
+            Self::Order => "order",
+            Self::Idea => "idea",
+        }
+    }
+}
+
 impl Shortcut {
     pub(super) fn between(level: &Level, stored: &Solution, solution: Solution) -> Self {
         let [old, new] = [stored, &solution].map(|it| pushes_of(level, it.steps()));

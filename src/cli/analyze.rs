@@ -211,7 +211,7 @@ fn write_lines(out: &mut dyn Write, levels: &[Analyzed], are_first: bool) -> io:
         let [floor, boxes] = [floor, boxes].map(|it| units::or_empty(it, units::count));
         let shortcut = found
             .and_then(|it| it.shortcut.as_ref())
-            .map_or("", |it| it.as_ref().map_or("none", |it| findings::name(it.kind)));
+            .map_or("", |it| it.as_ref().map_or("none", |it| it.kind.name()));
         let place = [&*units::place((&record.file, record.level)), &record.message].join("  ");
         let (status, place) = (record.status, for_terminal(place.trim_end()));
         writeln!(

@@ -28,6 +28,7 @@ use self::{
 pub use self::{
     problem::Problem,
     puzzle::{Improvement, Only, Twin},
+    shape::twin_key,
     sources::Sources,
 };
 use crate::{

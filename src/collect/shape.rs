@@ -46,6 +46,11 @@ pub(crate) struct Shape {
     squares: Vec<u8>,
 }
 
+/// A hash that twins share, on any machine and in any release.
+pub fn twin_key(level: &Level) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(&Shape::of(level).key())
+}
+
 /// How a twin lies on the board that stands for its puzzle.
 pub(crate) struct Fit<'a> {
     level: &'a Level,

@@ -77,7 +77,7 @@ impl<'a> Row<'a> {
             solutions: found
                 .and_then(|it| RawValue::from_string(it.solutions.as_ref()?.to_string()).ok()),
             solutions_differ: found.and_then(|it| it.solutions_differ),
-            shortcut: shortcut.map(|it| it.as_ref().map_or("none", |it| name(it.kind))),
+            shortcut: shortcut.map(|it| it.as_ref().map_or("none", |it| it.kind.name())),
             shortcut_after: shortcut.and_then(|it| Some(it.as_ref()?.after)),
             dead_squares: places(|it| Some(&it.dead_squares)),
             idle_boxes: places(|it| it.idle_boxes.as_ref()),
@@ -135,14 +135,6 @@ impl<'a> Row<'a> {
             plain(self.shortcut_solution.as_ref()),
             text(self.message),
         ]
-    }
-}
-
-pub fn name(kind: ShortcutKind) -> &'static str {
-    match kind {
-        ShortcutKind::Walk => "walk",
-        ShortcutKind::Order => "order",
-        ShortcutKind::Idea => "idea",
     }
 }
 

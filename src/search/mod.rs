@@ -21,6 +21,7 @@ mod store;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod values;
 
 /// What the trainer of the guide needs.
 pub mod training {
@@ -36,3 +37,4 @@ pub use outcome::{Limit, Outcome, Proof, Verdict};
 pub(crate) use solver::in_turn;
 pub use solver::{Solver, solve};
 pub(crate) use survey::Survey;
+pub use values::{ValueTable, Values};

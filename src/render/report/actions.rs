@@ -20,7 +20,7 @@ pub(super) enum Action {
 /// A name that is no environment and no order.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "expected gym-sokoban, jumanji, envpool, reasoning-gym or pcgrl, or the directions of the \
+    "expected gym-sokoban, jumanji, envpool, reasoning-gym, ragen or pcgrl, or the directions of the \
      actions 0 to 3, such as urdl"
 )]
 pub struct ActionsError;
@@ -43,7 +43,7 @@ impl FromStr for Actions {
     fn from_str(name: &str) -> Result<Self, ActionsError> {
         let (order, first) = match name {
             "reasoning-gym" => return Ok(Self(['U', 'D', 'L', 'R'].map(Action::Letter))),
-            "gym-sokoban" => ("udlr", 1),
+            "gym-sokoban" | "ragen" => ("udlr", 1),
             "envpool" => ("udlr", 0),
             "jumanji" => ("urdl", 0),
             "pcgrl" => ("lrud", 0),

@@ -184,10 +184,7 @@ impl Findings {
             difficulty: found.difficulty,
             solutions: found.solutions.as_ref().and_then(|it| it.to_string().parse().ok()),
             useless: useless(),
-            shortcut: found
-                .shortcut
-                .as_ref()
-                .and_then(|it| Some(findings::name(it.as_ref()?.kind))),
+            shortcut: found.shortcut.as_ref().and_then(|it| Some(it.as_ref()?.kind.name())),
             findings: Vec::from_iter(lines).join("\n"),
         }
     }
