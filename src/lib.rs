@@ -74,4 +74,4 @@ pub use search::{
     SpareThreads, Verdict, solve,
 };
 #[doc(hidden)]
-pub use search::{ValueTable, Values, training};
+pub use search::{Query, ValueTable, training};

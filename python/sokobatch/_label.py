@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, get_args
 
 from sokobatch import _native
@@ -57,12 +56,16 @@ class Labels:
         return {it: getattr(self, it) for it in names}
 
 
-@lru_cache
+_CHOICES: dict[tuple[Action, ...], NDArray[Any]] = {}
+
+
 def choices(values: tuple[Action, ...]) -> NDArray[Any]:
     """An array of the values, and then of none, which the index -1 picks."""
-    import numpy as np
+    if values not in _CHOICES:
+        import numpy as np
 
-    return np.array([*values, "" if isinstance(values[0], str) else -1])
+        _CHOICES[values] = np.array([*values, "" if isinstance(values[0], str) else -1])
+    return _CHOICES[values]
 
 
 def label(

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use pyo3::{prelude::*, types::PyByteArray};
-use sokobatch::{Limit, ValueTable};
+use sokobatch::{Limit, Query, ValueTable};
 
 use crate::{
     LevelError, TooLarge,
@@ -109,13 +109,35 @@ impl Room {
         }
         player.filter(|_| surplus == 0 && fixed.next().is_none())
     }
+}
 
-    /// The distance, and then the distances after the four steps. Dead is -1.
-    fn values(&self, boxes: &mut [u16], player: u16) -> [i32; 5] {
-        let values =
-            if self.is_sound { self.table.values(boxes, player) } else { Default::default() };
-        let [up, down, left, right] = values.after;
-        [values.distance, up, down, left, right].map(|it| it.map_or(-1, i32::from))
+/// Boards that have found their rooms.
+#[derive(Default)]
+struct Placed {
+    /// Each with the end of its boxes, and its player.
+    boards: Vec<(Arc<Room>, usize, u16)>,
+    boxes: Vec<u16>,
+}
+
+impl Placed {
+    fn add(&mut self, (room, boxes, player): (&Arc<Room>, &[u16], u16)) {
+        self.boxes.extend_from_slice(boxes);
+        self.boards.push((room.clone(), self.boxes.len(), player));
+    }
+
+    /// For each the distance, and then the distances after the four steps. Dead is -1.
+    fn values(&self) -> Vec<[i32; 5]> {
+        let (mut start, mut all) = (0, Vec::with_capacity(self.boards.len()));
+        let queries = self.boards.iter().map(|&(ref room, end, player)| Query {
+            table: &room.table,
+            boxes: &self.boxes[std::mem::replace(&mut start, end)..end],
+            player,
+        });
+        ValueTable::look_up(&Vec::from_iter(queries), |values| {
+            let is_sound = self.boards[all.len()].0.is_sound;
+            all.push(values.map(|it| it.filter(|_| is_sound).map_or(-1, i32::from)));
+        });
+        all
     }
 }
 
@@ -132,17 +154,19 @@ struct Shelf {
 
 impl Shelf {
     /// The room of a board, with the squares of its boxes and player.
-    fn find(&mut self, board: &Drawing) -> Option<(&Arc<Room>, &mut [u16], u16)> {
+    fn find(&mut self, board: &Drawing) -> Option<(&Arc<Room>, &[u16], u16)> {
         strip(board, &mut self.bare);
         let mut rooms = self.rooms.get_mut(&self.bare)?.iter_mut();
         let (player, (room, used)) =
             rooms.find_map(|it| Some((it.0.place(board, &mut self.boxes)?, it)))?;
         *used = self.calls;
-        Some((room, &mut self.boxes, player))
+        Some((room, &self.boxes, player))
     }
 
     fn values(&mut self, board: &Drawing) -> Option<[i32; 5]> {
-        self.find(board).map(|(room, boxes, player)| room.values(boxes, player))
+        let mut placed = Placed::default();
+        placed.add(self.find(board)?);
+        placed.values().pop()
     }
 
     /// Adds a room, for which those that have been idle longest may have to go.
@@ -278,26 +302,32 @@ impl Tables {
         let boards = codes.boards(cells, height, width)?;
         let about = |at: usize, fault: Fault| fault.about(&format!("board {}: ", first + at));
         guarded(|| {
-            let (mut all, mut missing) = (Vec::with_capacity(boards.len()), Vec::new());
-            py.detach(|| {
-                let (mut shelf, mut board) = (self.shelf(), Drawing::default());
+            let (count, mut missing) = (boards.len(), Vec::new());
+            let known = py.detach(|| {
+                let (mut shelf, mut board, mut placed) =
+                    (self.shelf(), Drawing::default(), Placed::default());
                 shelf.calls += 1;
                 for (at, cells) in boards.enumerate() {
                     codes.draw(cells, width, &mut board).map_err(|why| (at, why))?;
-                    let values = shelf.values(&board);
-                    missing.extend(values.is_none().then(|| (at, board.clone())));
-                    all.push(values.unwrap_or_default());
+                    match shelf.find(&board) {
+                        Some(found) => placed.add(found),
+                        None => missing.push((at, board.clone())),
+                    }
                 }
-                Ok(())
-            })
-            .map_err(|(at, why)| about(at, Fault::Unplayable(why)))?;
-            for (values, (at, _)) in self
-                .values(py, &Vec::from_iter(missing.iter().map(|it| &it.1)))?
-                .into_iter()
-                .zip(&missing)
-            {
-                all[*at] = values.map_err(|fault| about(*at, fault))?;
+                drop(shelf);
+                Ok(placed.values())
+            });
+            let mut known =
+                known.map_err(|(at, why)| about(at, Fault::Unplayable(why)))?.into_iter();
+            let (made, mut all) = (
+                self.values(py, &Vec::from_iter(missing.iter().map(|it| &it.1)))?,
+                Vec::with_capacity(count),
+            );
+            for (values, &(at, _)) in made.into_iter().zip(&missing) {
+                all.extend(known.by_ref().take(at - all.len()));
+                all.push(values.map_err(|fault| about(at, fault))?);
             }
+            all.extend(known);
             Ok(PyByteArray::new(py, bytemuck::cast_slice(&all)))
         })
     }
@@ -369,7 +399,7 @@ impl Tables {
         {
             let ((boxes, player), start) = (room.table.position(*name), symbols.len());
             symbols.extend_from_slice(&bare.symbols);
-            for (square, pieces) in boxes.iter().map(|&it| (it, b"$*")).chain([(player, b"@+")]) {
+            for (square, pieces) in boxes.map(|it| (it, b"$*")).chain([(player, b"@+")]) {
                 let symbol = &mut symbols[start + cells[usize::from(square)]];
                 *symbol = pieces[usize::from(*symbol == b'.')];
             }

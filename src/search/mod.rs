@@ -37,4 +37,4 @@ pub use outcome::{Limit, Outcome, Proof, Verdict};
 pub(crate) use solver::in_turn;
 pub use solver::{Solver, solve};
 pub(crate) use survey::Survey;
-pub use values::{ValueTable, Values};
+pub use values::{Query, ValueTable};

@@ -59,6 +59,7 @@ fn answers_that_are_too_long_are_not_right() {
         ("file,level,points\na.xsb,1,1\na.xsb,4,1", "line 3: no run has the test a.xsb level 4"),
         ("file,points\na.xsb,1\na.xsb,2", "line 3: an earlier row"),
         ("file,points\na.xsb,lots", "line 2: points \"lots\""),
+        ("file,points", "lists no test"),
         ("a.xsb,1", "not a table of points"),
     ] {
         sandbox

@@ -50,5 +50,10 @@ pub(crate) fn read_points(
     })? {
         rows.last_mut().expect("it has just been read").line = reader.line();
     }
-    Ok(rows)
+    let cause = "the table lists no test".into();
+    if rows.is_empty() {
+        Err(ReportError::Malformed { path: path.into(), line: 1, cause })
+    } else {
+        Ok(rows)
+    }
 }
