@@ -31,7 +31,7 @@
 
 pub mod analysis;
 pub mod batch;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod bench;
 #[doc(hidden)]
 pub mod budget;

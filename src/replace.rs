@@ -106,7 +106,7 @@ pub struct Replacement {
 impl Replacement {
     pub fn begin(path: &Path) -> Result<Self, ReplaceError> {
         // A link may lead to a file that is yet to be made.
-        let path = fs::canonicalize(path)
+        let path = dunce::canonicalize(path)
             .or_else(|_| std::path::absolute(links(path).last().unwrap_or(path.into())))?;
         if path.is_symlink() {
             return Err(io::Error::other("its links go round in a circle").into());

@@ -155,7 +155,10 @@ fn levels_hidden_by<'a>(out: &Path, walk: &'a Walk) -> Option<&'a InputFile> {
         file.origin == Origin::Walked
             && file.path.starts_with(out)
             && !named_within.iter().any(|path| file.path.starts_with(path))
-            && !matches!(file.open().next(), Some(Err(ReadError::NoLevel)))
+            && !matches!(
+                file.open().next(),
+                Some(Err(ReadError::NoLevel | ReadError::OtherKind { .. }))
+            )
     })
 }
 

@@ -34,7 +34,7 @@ pub(crate) struct Reply {
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Usage {
     pub wall: Duration,
-    pub cpu: Duration,
+    pub cpu: Option<Duration>,
     pub peak_bytes: u64,
 }
 
@@ -49,9 +49,8 @@ pub(super) fn ask(
     };
     let record = &mut case.record;
     (record.status, record.message) = (reply.status, reply.message);
-    let each = |time: fn(&Usage) -> Duration| median_of(reply.usages.iter().map(time).collect());
-    (record.time, record.times) = each(|usage| usage.wall);
-    (record.cpu, record.cpu_times) = each(|usage| usage.cpu);
+    (record.time, record.times) = median_of(reply.usages.iter().map(|it| it.wall).collect());
+    (record.cpu, record.cpu_times) = median_of(reply.usages.iter().flat_map(|it| it.cpu).collect());
     record.memory_kib = reply.usages.iter().map(|usage| usage.peak_bytes.div_ceil(1024)).max();
     let (nodes, others): (Vec<_>, _) = reply.metrics.iter().partition(|(name, _)| name == "nodes");
     record.nodes = nodes.first().map(|(_, value)| value.round() as u64);

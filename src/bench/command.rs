@@ -6,6 +6,9 @@ use std::{
     time::Duration,
 };
 
+#[cfg(unix)]
+use shlex::split;
+
 use super::keeper::Order;
 use crate::{
     Level,
@@ -37,6 +40,13 @@ pub enum CommandError {
     Here(#[from] io::Error),
 }
 
+/// The words of a command line, in which a backslash is a part of a path.
+#[cfg(windows)]
+fn split(command: &str) -> Option<Vec<String>> {
+    let marks = command.matches('"').count() - command.matches("\\\"").count();
+    marks.is_multiple_of(2).then(|| winsplit::split(command))
+}
+
 #[derive(Debug)]
 pub(super) struct Command {
     program: PathBuf,
@@ -50,8 +60,8 @@ pub(super) struct Command {
 
 impl Command {
     pub fn new(given: &Program) -> Result<Self, CommandError> {
-        let (words, here) = (shlex::split(&given.command), env::current_dir()?);
-        let words = words.ok_or(CommandError::Quotes)?;
+        let (words, here) =
+            (split(&given.command).ok_or(CommandError::Quotes)?, env::current_dir()?);
         let (program, arguments) = words.split_first().ok_or(CommandError::Empty)?;
         // In quotation marks, it is meant for the program.
         let is_bare = |word: &str| given.command.split_whitespace().any(|it| it == word);

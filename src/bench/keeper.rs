@@ -7,10 +7,9 @@
 
 use std::{
     ffi::OsString,
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, BufRead, BufReader, Read, Write},
     mem,
-    os::unix::{fs::PermissionsExt, process::CommandExt},
     path::Path,
     process::{Command, Stdio},
     sync::{
@@ -23,10 +22,9 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
-use super::tree::{End, Tree};
+use super::tree::{End, Tree, catch_signals, open_up, set_apart};
 use crate::{Cancel, batch::substitute::Usage};
 
 /// The most bytes of standard output, of standard error and of an answer file, each.
@@ -69,8 +67,7 @@ pub(super) fn run(
     cancel: &Cancel,
 ) -> io::Result<(Account, Vec<u8>)> {
     let mut command = Command::new(&keeper[0]);
-    // In a group of its own, it hears of a Ctrl-C only from us.
-    command.args(&keeper[1..]).process_group(0).stdin(Stdio::piped()).stdout(Stdio::piped());
+    set_apart(command.args(&keeper[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()));
     let line = serde_json::to_string(order)? + "\n";
     let mut child = command.spawn()?;
     let (mut orders, mut replies) =
@@ -104,9 +101,7 @@ pub fn keep(orders: impl Read + Send + 'static, mut out: impl Write) -> io::Resu
     orders.read_line(&mut line)?;
     let order = serde_json::from_str(&line)?;
     let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGHUP, SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
+    catch_signals(&stop)?;
     let abandoned = stop.clone();
     thread::spawn(move || {
         let _ = io::copy(&mut orders, &mut io::sink());
@@ -171,15 +166,7 @@ struct Scratch(TempDir);
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        // A folder can be listed only once it has been opened up, which a walker would do too late.
-        let mut paths = vec![self.0.path().to_owned()];
-        while let Some(path) = paths.pop() {
-            if fs::symlink_metadata(&path).is_ok_and(|about| about.is_dir()) {
-                let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
-                paths
-                    .extend(fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path()));
-            }
-        }
+        open_up(self.0.path());
     }
 }
 

@@ -98,7 +98,7 @@ fn mention(Kept { copy, loss, is_recoded }: &Kept, name: &Path) {
         is_recoded.then(|| "was not in UTF-8, so its text may have been misread".into()),
     ];
     let reasons = reasons.into_iter().flatten().collect::<Vec<_>>().join(", and ");
-    let here = std::env::current_dir().and_then(fs::canonicalize).unwrap_or_default();
+    let here = std::env::current_dir().and_then(dunce::canonicalize).unwrap_or_default();
     let (name, copy) = (name.display(), copy.strip_prefix(here).unwrap_or(copy).display());
     let text = format!("the old {name} {reasons}. It is kept as {copy}");
     say!("{WARN}kept:{WARN:#} {}", for_terminal(&text));

@@ -4,7 +4,6 @@ mod advice;
 mod analyze;
 mod baseline;
 mod batch;
-#[cfg(unix)]
 mod bench;
 mod checker;
 mod collect;
@@ -24,8 +23,8 @@ mod manual;
 mod merge;
 mod output;
 mod params;
+mod paths;
 mod picture;
-#[cfg(unix)]
 mod program_args;
 mod progress;
 mod rank;
@@ -34,7 +33,6 @@ mod resume;
 mod run_args;
 mod run_target;
 mod show;
-#[cfg(unix)]
 mod shrink;
 mod signals;
 mod solve;
@@ -84,9 +82,7 @@ enum Command {
     Optimize(solve::OptimizeArgs),
     Judge(judge::Args),
     Verify(verify::Args),
-    #[cfg(unix)]
     Bench(bench::Args),
-    #[cfg(unix)]
     Shrink(shrink::Args),
     Compare(compare::Args),
     Rank(rank::Args),
@@ -104,7 +100,6 @@ enum Command {
 /// Runs a command line, from the name of the command on, and gives its exit status. `program` has
 /// the words that start this program again: a package for another language may stand between.
 pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
-    #[cfg(unix)]
     if arguments.get(1).is_some_and(|word| word == program_args::KEEPER) {
         return exit::conclude(program_args::keep());
     }
@@ -113,7 +108,7 @@ pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
         Ok(Cli { command: Some(Command::Verify(args)) }) => args.is_whole_call_of_kattis(),
         _ => false,
     });
-    let cli = match Cli::try_parse_from(&arguments) {
+    let cli = match paths::parse::<Cli>(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             // As for any other message, there is nowhere to say that it cannot be shown.
@@ -130,9 +125,7 @@ pub fn main(mut arguments: Vec<OsString>, program: &[OsString]) -> u8 {
         Some(Command::Optimize(args)) => solve::optimize(args, &arguments),
         Some(Command::Judge(args)) => judge::run(args),
         Some(Command::Verify(args)) => verify::run(args),
-        #[cfg(unix)]
         Some(Command::Bench(args)) => bench::run(args, &arguments, program),
-        #[cfg(unix)]
         Some(Command::Shrink(args)) => shrink::run(args, program),
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Rank(args)) => rank::run(args),

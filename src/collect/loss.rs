@@ -7,7 +7,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::hand_down;
+use super::{hand_down, puzzle::place_in};
 use crate::{
     budget::headroom::{Headroom, NoHeadroom},
     format::{
@@ -49,7 +49,7 @@ impl Loss {
 /// Holds the file `old` against the file `new`.
 pub(crate) fn measure(old: &Path, new: &Path) -> Result<Loss, NoHeadroom> {
     let mut loss = Loss::default();
-    if matches!(open(old).next(), Some(Err(ReadError::NoLevel))) {
+    if matches!(open(old).next(), Some(Err(ReadError::NoLevel | ReadError::OtherKind { .. }))) {
         return Ok(Loss { is_unread: true, ..loss });
     }
     let (mut held, mut headroom) = (Vec::new(), Headroom::default());
@@ -137,6 +137,7 @@ fn list_entry(entry: Entry, visit: Visit) -> Result<(), NoHeadroom> {
         visit(Item { kind: Kind::Claim, keys: &[], others: &[searched] })?;
         let source = solution.source.as_ref().map(|it| scope.key(Note::SOLUTION_SOURCE, it));
         visit(Item { kind: Kind::Note, keys: source.as_slice(), others: &[] })?;
+        scope.list_notes(&solution.notes, visit)?;
     }
     // What runs have found out is not lost where a later run has found out more.
     let claims = Claims::take_from(&mut notes);
@@ -155,7 +156,9 @@ fn list_entry(entry: Entry, visit: Visit) -> Result<(), NoHeadroom> {
     }
     let effort = claims.effort.map(|_| scope.key("effort", ""));
     visit(Item { kind: Kind::Claim, keys: effort.as_slice(), others: &[] })?;
-    notes.add(Note::TITLE, &title);
+    if place_in(&notes) != Some(&title) {
+        notes.add(Note::TITLE, &title);
+    }
     scope.list_notes(&notes, visit)
 }
 
@@ -172,11 +175,8 @@ impl Scope {
         hash.digest128()
     }
 
-    /// Comments may be joined and parted, so a note counts line by line.
     fn lines(self, note: &Note) -> Vec<u128> {
-        let name = if note.is(Note::OTHER_TITLE) { Note::TITLE } else { note.key() }.to_lowercase();
-        let lines = note.text().lines().map(str::trim).filter(|line| !line.is_empty());
-        lines.map(|line| self.key(&name, line)).collect()
+        note.statements().map(|(name, line)| self.key(&name, line)).collect()
     }
 
     fn list_notes(self, notes: &Notes, visit: Visit) -> Result<(), NoHeadroom> {

@@ -226,7 +226,7 @@ impl Collection {
             sums[0].solutions += puzzle.solutions().len();
             sums[1].solutions += usize::from(puzzle.target_has.solutions > 0);
             if is_slc {
-                sums[0].notes += credit::unheld(&puzzle.notes());
+                sums[0].notes += credit::unheld(&puzzle.notes(false));
                 sums[1].notes += puzzle.target_has.notes;
             }
         }

@@ -50,10 +50,12 @@ pub(super) struct Sighting {
 }
 
 /// A solution that has passed a replay on the puzzle's own board.
+#[derive(Clone)]
 pub(super) struct Kept {
     pub lurd: String,
     pub length: (u64, u64),
     pub source: String,
+    pub notes: Notes,
 }
 
 /// A later level of the same puzzle.
@@ -140,11 +142,18 @@ impl Puzzle {
         for Claim { objective, .. } in noted.all.extract_if(.., is_in_doubt) {
             sighting.notes.add_comment(&format!("They were said to be best in {objective}."));
         }
-        solutions.extend(sighting.found.take().filter(|found| found.0.pushes() > 0));
-        let Sighting { level, place, title, mut notes, claims, .. } = sighting;
+        let found = sighting.found.take().filter(|found| found.0.pushes() > 0);
+        solutions.extend(found.map(|(solution, source)| (solution, source, Notes::default())));
+        let Sighting { level, place, mut title, mut notes, claims, .. } = sighting;
+        if place_in(&notes) == Some(&title) {
+            title.clear();
+        }
+        if level != self.level {
+            notes.demote_games();
+        }
         if sighting.is_in_target {
             self.target_has.solutions += solutions.len();
-            self.target_has.notes += credit::unheld(&notes.0.iter().collect::<Vec<_>>());
+            self.target_has.notes += credit::unheld(&notes);
         }
         if self.title.is_empty() {
             self.title = title;
@@ -171,9 +180,11 @@ impl Puzzle {
         };
         claimed.into_iter().filter(carries_over).for_each(|claim| self.claims.add(claim));
         let fitted: Vec<_> = (solutions.into_iter())
-            .filter_map(|(solution, source)| Some((fit.solution(&solution)?, source)))
+            .filter_map(|(solution, source, notes)| Some((fit.solution(&solution)?, source, notes)))
             .collect();
-        fitted.into_iter().for_each(|(solution, source)| self.offer(&solution, source));
+        for (solution, source, notes) in fitted {
+            self.offer(Kept { lurd: solution.to_lurd(), length: solution.length(), source, notes });
+        }
         let lengths = self.best.as_ref().map(|best| best.each_ref().map(|kept| kept.length));
         self.first_lengths = self.first_lengths.or(lengths);
         if lists_twins && !is_first {
@@ -181,14 +192,22 @@ impl Puzzle {
         }
     }
 
-    /// Keeps a solution where it is better than the one so far.
-    fn offer(&mut self, solution: &Solution, source: String) {
-        let new = Arc::new(Kept { lurd: solution.to_lurd(), length: solution.length(), source });
+    /// Keeps a solution where it is better than the one so far. The notes of one that goes stay
+    /// with the level.
+    fn offer(&mut self, new: Kept) {
+        let new = Arc::new(new);
         let best = self.best.get_or_insert_with(|| [new.clone(), new.clone()]);
+        let rivals = [best[0].clone(), best[1].clone(), new.clone()];
         for (kept, aim) in best.iter_mut().zip(AIMS) {
             if aim.cost(new.length.0, new.length.1) < aim.cost(kept.length.0, kept.length.1) {
                 *kept = new.clone();
+            } else if kept.lurd == new.lurd && kept.notes != new.notes {
+                let notes = &mut Arc::make_mut(kept).notes;
+                *notes = distinct(notes.0.iter().chain(&new.notes.0));
             }
+        }
+        for gone in rivals.iter().filter(|it| best.iter().all(|kept| kept.lurd != it.lurd)) {
+            self.notes.add_orphans(gone.length, &gone.notes);
         }
     }
 
@@ -197,23 +216,22 @@ impl Puzzle {
         self.best.as_ref().map_or(&[], |it| &it[..1 + usize::from(it[0].length != it[1].length)])
     }
 
-    /// Each note once.
-    pub fn notes(&self) -> Vec<&Note> {
-        let mut seen = HashSet::default();
+    /// Each note once. Unless they go `with_solutions`, the notes of those are among them.
+    pub fn notes(&self, with_solutions: bool) -> Notes {
+        let mut orphans = Notes::default();
+        for kept in self.solutions().iter().filter(|_| !with_solutions) {
+            orphans.add_orphans(kept.length, &kept.notes);
+        }
         let is_title = |note: &Note| note.is(Note::OTHER_TITLE) && note.text() == self.title;
-        self.notes.0.iter().filter(|note| !is_title(note) && seen.insert(*note)).collect()
+        distinct(self.notes.0.iter().chain(&orphans.0).filter(|note| !is_title(note)))
     }
 
-    /// Drops the notes that collecting adds. A `Source` that names no level of a file is an author's own.
+    /// Drops the notes that collecting adds.
     pub fn make_plain(&mut self) {
-        let is_place =
-            |text: &str| text.rsplit_once(" level ").is_some_and(|it| it.1.parse::<u64>().is_ok());
-        self.notes
-            .0
-            .retain(|it| !(it.is(Note::OTHER_TITLE) || it.is(Note::SOURCE) && is_place(it.text())));
+        self.notes.0.retain(|it| !it.is(Note::OTHER_TITLE) && !is_place(it));
         self.claims = Claims::default();
         for kept in self.best.iter_mut().flatten() {
-            *kept = Arc::new(Kept { lurd: kept.lurd.clone(), source: String::new(), ..**kept });
+            Arc::make_mut(kept).source.clear();
         }
     }
 
@@ -293,24 +311,28 @@ impl Sighting {
             + bytes_of(&self.notes, &self.stored)
     }
 
-    /// Its stored solutions that push a box, each with its source. One that fails becomes a note.
-    fn stored_solutions(&mut self, problems: &mut Vec<Problem>) -> Vec<(Solution, String)> {
+    /// Its stored solutions that push a box, each with its source and notes. One that fails becomes a note.
+    fn stored_solutions(&mut self, problems: &mut Vec<Problem>) -> Vec<(Solution, String, Notes)> {
         let mut solutions = Vec::new();
         for stored in &self.stored {
             match stored.replay(&self.level) {
                 Ok(solution) => {
-                    solutions.push((solution, stored.source.clone().unwrap_or(self.place.clone())));
+                    let source = stored.source.clone().unwrap_or(self.place.clone());
+                    match solution.pushes() {
+                        0 => self.notes.add_orphans(solution.length(), &stored.notes),
+                        _ => solutions.push((solution, source, stored.notes.clone())),
+                    }
                 }
                 Err(why) => {
+                    let (moves, notes) = (&stored.text, stored.notes.prose());
                     self.notes
-                        .add_comment(&format!("Moves that are no solution:\n{}", stored.text));
+                        .add_comment(&format!("Moves that are no solution:\n{moves}\n{notes}"));
                     let why = format!("the solution at line {} fails: {why}", stored.line);
                     problems
                         .push(Problem::at(&self.place, format!("{why}; it is kept as a comment")));
                 }
             }
         }
-        solutions.retain(|(solution, _)| solution.pushes() > 0);
         solutions
     }
 }
@@ -318,6 +340,23 @@ impl Sighting {
 /// About how much memory some notes and solutions take.
 pub(super) fn bytes_of(notes: &Notes, solutions: &[StoredSolution]) -> usize {
     const EACH: usize = 96;
-    let texts = notes.0.iter().map(Note::text).chain(solutions.iter().map(|it| &*it.text));
+    let notes = notes.0.iter().chain(solutions.iter().flat_map(|it| &it.notes.0));
+    let texts = notes.map(Note::text).chain(solutions.iter().map(|it| &*it.text));
     texts.map(|text| EACH + text.len()).sum()
+}
+
+fn distinct<'a>(notes: impl Iterator<Item = &'a Note>) -> Notes {
+    let mut seen = HashSet::default();
+    Notes(notes.filter(|note| seen.insert(*note)).cloned().collect())
+}
+
+/// A `Source` that names no level of a file is an author's own.
+fn is_place(note: &Note) -> bool {
+    let number = note.text().rsplit_once(" level ").map(|it| it.1);
+    note.is(Note::SOURCE) && number.is_some_and(|it| it.parse::<u64>().is_ok())
+}
+
+/// Where a level was first collected from. That stands in for a title, until a twin brings one.
+pub(super) fn place_in(notes: &Notes) -> Option<&str> {
+    notes.0.iter().find(|note| is_place(note)).map(Note::text)
 }

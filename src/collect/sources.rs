@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::{
     CollectError, Collection, Collector,
-    header::{PACK, hand_down},
+    header::hand_down,
     problem::Problem,
     puzzle::{Sighting, bytes_of},
 };
@@ -200,10 +200,17 @@ fn read_file(
                 collector.make_room(&place, 4 * bytes_of(&notes, &solutions))?;
                 // Whatever was proven, it was not of this board.
                 Claims::take_from(&mut notes);
-                unplayable.add(PACK, &format!("{place}, which is not playable"));
+                notes.demote_games();
+                unplayable.add(Note::PACK, &format!("{place}, which is not playable"));
                 unplayable.add(Note::TITLE, &title);
                 unplayable.append(notes);
-                solutions.iter().for_each(|solution| unplayable.add_comment(&solution.text));
+                for solution in &solutions {
+                    unplayable.add_comment(&format!(
+                        "{}\n{}",
+                        solution.text,
+                        solution.notes.prose()
+                    ));
+                }
                 continue;
             }
         };

@@ -15,8 +15,11 @@ const MAX_BYTES: usize = 4 * Level::MAX_SIDE * Level::MAX_SIDE;
 /// The most lines of a board: the tallest one, with room for notes that touch it.
 const MAX_LINES: usize = 2 * Level::MAX_SIDE;
 
+/// The most lines, and the most bytes of each, of a board that is mended by trying.
+pub(super) const MAX_MENDED: usize = 128;
+
 /// The lines of one board. It keeps its memory from one board to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Board {
     text: String,
     lines: Vec<Line>,
@@ -24,6 +27,7 @@ pub(super) struct Board {
     overflowed: bool,
 }
 
+#[derive(Clone)]
 struct Line {
     number: u64,
     text: Range<usize>,
@@ -73,6 +77,29 @@ impl Board {
     /// The level. A fault that is in no one line is put at line `start`.
     pub fn level(&self, start: u64) -> Result<Level, InvalidLevel> {
         self.build(start).map_err(|fault| fault.hinting(self.text.as_bytes()))
+    }
+
+    /// The level with its first row moved sideways, as it must be where text has been trimmed. Every
+    /// place that closes the wall must give the same floor.
+    pub fn reindented(&self) -> Option<Level> {
+        let width = self.lines.iter().map(|line| line.text.len()).max()?;
+        if width.max(self.lines.len()) > MAX_MENDED || self.symbols().has(Symbols::BAR) {
+            return None;
+        }
+        let indented = |indent| {
+            let mut board = Self::default();
+            for (at, line) in self.lines.iter().enumerate() {
+                let text = &self.text[line.text.clone()];
+                let first = || " ".repeat(indent) + text.trim_start();
+                let text = if at == 0 { &first() } else { text };
+                board.push(line.number, text, line.symbols, line.quoted);
+            }
+            board.build(0).ok()
+        };
+        let mut levels = Vec::from_iter((0..width).filter_map(indented));
+        let floor = levels.first()?.fingerprint();
+        let is_certain = levels.iter().all(|level| level.fingerprint() == floor);
+        is_certain.then(|| levels.swap_remove(levels.len() / 2))
     }
 
     fn build(&self, start: u64) -> Result<Level, InvalidLevel> {

@@ -106,7 +106,8 @@ impl<R: Read> Read for Decoded<R> {
     }
 }
 
-fn detect(bytes: &[u8], is_last: bool) -> &'static Encoding {
+/// The likeliest encoding of some text, or of the start of it unless it `is_last`.
+pub(super) fn detect(bytes: &[u8], is_last: bool) -> &'static Encoding {
     // Floor made of no-break spaces would pass for Cyrillic letters.
     let mut sample = bytes.to_vec();
     for at in 0..sample.len() {

@@ -60,6 +60,13 @@ impl Reading {
             _ => board.level(line),
         };
         let mut entry = Entry::new(format, line, level);
+        if format != Format::Slc
+            && entry.level.as_ref().is_err_and(InvalidLevel::is_gap)
+            && let Some(level) = board.reindented()
+        {
+            entry.level = Ok(level);
+            entry.warn(line, "the first row had lost its indent, and is moved to close the wall");
+        }
         if self.keeps_notes() && entry.level.is_err() {
             entry.notes.add_comment(&board.lines().map(|it| it.1).collect::<Vec<_>>().join("\n"));
         }

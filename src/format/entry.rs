@@ -2,6 +2,7 @@
 
 use super::{
     InvalidLevel, LurdError, Measure,
+    error::Cause,
     notes::{Notes, plain},
     parse_lurd, replay_lurd,
 };
@@ -22,6 +23,8 @@ pub enum Format {
     Slc,
     /// JSON or JSON lines, with boards as lists of rows or as texts.
     Json,
+    /// CSV, with boards in its cells.
+    Table,
 }
 
 /// One level of a file, playable or not.
@@ -65,6 +68,22 @@ impl Entry {
         }
     }
 
+    /// An entry for text that was meant as a board, and cannot be followed.
+    pub(super) fn damaged(format: Format, line: u64, cause: String) -> Self {
+        Self::new(format, line, Err(InvalidLevel { line, cause: Cause::Damaged(cause) }))
+    }
+
+    /// Turns the lines that it names from those of a text into those of the file that holds it.
+    pub(super) fn renumber(&mut self, line_of: impl Fn(u64) -> u64) {
+        self.line = line_of(self.line);
+        if let Err(fault) = &mut self.level {
+            fault.line = line_of(fault.line);
+        }
+        let warning = self.warning.take();
+        let parts = warning.as_ref().and_then(|it| it.strip_prefix("line ")?.split_once(": "));
+        parts.into_iter().for_each(|it| self.warn(line_of(it.0.parse().unwrap_or(1)), it.1));
+    }
+
     /// Whether it has all the notes and solutions that its file has for it.
     pub(crate) fn is_whole(&self) -> bool {
         self.warning.as_ref().is_none_or(|warning| !warning.ends_with(LEFT_OUT))
@@ -101,9 +120,15 @@ pub struct StoredSolution {
     pub(crate) source: Option<String>,
     /// What its heading says that it is best in.
     pub(crate) measure: Option<Measure>,
+    /// Such as who has found it, and when. Empty unless the reader was asked for them.
+    pub(crate) notes: Notes,
 }
 
 impl StoredSolution {
+    pub(super) fn new(line: u64, text: String) -> Self {
+        Self { line, text, source: None, measure: None, notes: Notes::default() }
+    }
+
     /// The direction of each step.
     pub fn directions(&self) -> Result<Vec<Direction>, LurdError> {
         parse_lurd(&self.text)

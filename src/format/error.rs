@@ -12,6 +12,15 @@ pub enum ReadError {
     /// The file is sound but holds no level: prose, a picture, an answer. A walk skips these.
     #[error("the file holds no level")]
     NoLevel,
+    /// The file is of a kind that is not read, such as a database or a 7z archive.
+    #[error("the file is {kind}: {advice}")]
+    #[non_exhaustive]
+    OtherKind {
+        /// What it is.
+        kind: String,
+        /// How to get at its levels.
+        advice: &'static str,
+    },
     /// The file cannot be read.
     #[error("cannot read the file: {0}")]
     Io(#[from] io::Error),
@@ -61,6 +70,10 @@ impl InvalidLevel {
     /// The line at fault, from 1. Where no one line is, the first of the board.
     pub fn line(&self) -> u64 {
         self.line
+    }
+
+    pub(super) fn is_gap(&self) -> bool {
+        matches!(self.cause, Cause::Level(LevelError::Open { .. }))
     }
 
     pub(super) fn with_walls_of(wall: char, line: u64) -> Self {

@@ -1,4 +1,4 @@
-//! The text between two boards: the solutions of one, and titles and notes of either.
+//! The text between two boards: the solutions, titles and notes of either.
 
 use std::mem;
 
@@ -6,9 +6,9 @@ use super::{
     Entry, MAX_LINE, StoredSolution,
     entry::title_of,
     key::key_and_value,
-    moves::{Heading, Meaning, Moves},
+    moves::{Heading, Meaning, Moves, could_be_words, is_moves, solves},
     notes::{Note, is_usual_key, uncommented},
-    row::is_rule,
+    row::{is_markup, is_rule},
 };
 
 /// The most solutions kept for one level.
@@ -39,7 +39,22 @@ pub(super) struct Gap {
     blanks: u32,
     above: Above,
     heading: Option<Heading>,
+    /// The line of the last heading, or of the words right above the last moves.
+    caption: u64,
     moves: Option<Box<Moves>>,
+    /// The moves that have ended. Once it is closed, only those of the level above are left.
+    pub played: Vec<Played>,
+    /// The last line that could be a title, and that more text follows.
+    over_moves: Option<Title>,
+}
+
+/// A solution or a saved game, or a word that may turn out to be a solution.
+pub(super) struct Played {
+    pub moves: StoredSolution,
+    pub meaning: Meaning,
+    /// The line from which on the notes are about it.
+    pub start: u64,
+    touches_next: bool,
 }
 
 /// A line that could be a title.
@@ -59,6 +74,10 @@ pub(super) struct Paragraph {
     /// Its first line, if that is words, and its first later one such as `Level 2`.
     head: Option<Title>,
     label: Option<Title>,
+    /// A line in quotation marks under nothing but comments, and without those marks.
+    quoted: Option<Title>,
+    /// How many of its lines are comments, which start with `;`.
+    comments: usize,
     lines: usize,
     /// Whether a later line is words without quotation marks.
     has_prose: bool,
@@ -81,10 +100,40 @@ impl Gap {
         Self { entry, remarks: keeps_notes.then(Vec::new), ..Self::default() }
     }
 
-    /// Ends it at a board, or at the end of the file.
-    pub fn close(&mut self, is_last: bool) {
-        self.end_moves(!is_last);
-        self.is_last = is_last;
+    /// Ends it at the `next` level, or at the end of the file. Moves that solve only that level go
+    /// to it.
+    pub fn close(&mut self, mut next: Option<&mut Entry>) {
+        self.end_moves(next.is_some());
+        self.is_last = next.is_none();
+        // The level above has had its solution from above too.
+        let come_first = self.entry.as_ref().is_none_or(|entry| !entry.solutions.is_empty());
+        for played in mem::take(&mut self.played) {
+            let Played { moves, meaning, touches_next, .. } = &played;
+            let is_placed = come_first && *touches_next && *meaning == Meaning::Solution;
+            let fits = *meaning != Meaning::Snapshot && solves(next.as_deref(), &moves.text);
+            let is_below = fits && is_placed
+                || (fits || is_placed) && !solves(self.entry.as_ref(), &moves.text);
+            match &mut next {
+                Some(next) if is_below => {
+                    self.unname(moves.line);
+                    next.solutions.push(played.moves);
+                }
+                _ if *meaning == Meaning::Words => {}
+                _ => self.played.push(played),
+            }
+        }
+    }
+
+    /// Lets the words above the moves at this `line` be a title, and not those moves.
+    fn unname(&mut self, line: u64) {
+        self.remarks.iter_mut().for_each(|remarks| remarks.retain(|it| it.0 != line));
+        self.first_words.take_if(|words| words.line == line);
+        self.paragraph.head.take_if(|head| head.line == line);
+        let title = self.over_moves.take().filter(|_| self.paragraph.key.is_none());
+        if let Some(title) = title.filter(|title| title.blanks > 0 || self.entry.is_none()) {
+            let (start, head) = (title.line, Some(title));
+            self.paragraph = Paragraph { start, head, lines: 1, ..Paragraph::default() };
+        }
     }
 
     /// Puts a warning on the nearest level.
@@ -141,7 +190,7 @@ impl Gap {
         let bare = uncommented(text).trim_start();
         if bare.is_empty() {
             return self.blank(line);
-        } else if is_rule(bare) || self.start_moves(line, text) {
+        } else if is_rule(bare) || is_markup(bare) || self.start_moves(line, text) {
             return;
         }
 
@@ -151,7 +200,13 @@ impl Gap {
         match key {
             Some((key, value)) if self.takes_source(key, value) => return,
             Some((key, value)) => self.key(line, key, value),
-            None => self.words(line, bare, heading.is_none()),
+            None => {
+                self.words(line, bare, heading.is_none());
+                self.paragraph.comments += usize::from(bare.len() < text.len());
+            }
+        }
+        if heading.is_some() {
+            self.caption = line;
         }
         // Keys such as the solver's name can stand between a heading and its moves.
         self.heading = heading.or(self.heading.filter(|_| key.is_some()));
@@ -165,6 +220,10 @@ impl Gap {
 
     /// Counts a line towards its paragraph.
     fn count(&mut self, line: u64, kind: Above) {
+        let is_title = |it: &&Title| !is_moves(&it.text) && Heading::of(&it.text).is_none();
+        if let Some(head) = self.paragraph.head.as_ref().filter(is_title) {
+            self.over_moves = Some(head.clone());
+        }
         let is_attached = self.above == Above::MovesOrComment && matches!(kind, Above::Words(_));
         if mem::replace(&mut self.above, kind) == Above::BlankOrBoard || is_attached {
             self.paragraph = Paragraph { start: line, is_attached, ..Paragraph::default() };
@@ -184,14 +243,22 @@ impl Gap {
 
     fn words(&mut self, line: u64, text: &str, may_be_under: bool) {
         self.count(line, Above::Words(line));
-        let title = || Some(Title { text: title_of(text), line, blanks: self.blanks });
+        let titled = |text| Some(Title { text: title_of(text), line, blanks: self.blanks });
+        let title = || titled(without_markdown(text));
         let paragraph = &mut self.paragraph;
+        if is_moves(text) && self.played.len() < MAX_SOLUTIONS {
+            let (moves, meaning) = (StoredSolution::new(line, text.into()), Meaning::Words);
+            self.played.push(Played { moves, meaning, start: line, touches_next: false });
+        }
         if paragraph.lines == 1 {
             paragraph.head = title();
         } else {
             paragraph.has_prose |= !text.starts_with(['\'', '"', '(', '“', '‘', '„', '«']);
             if paragraph.label.is_none() && is_label(text) {
                 paragraph.label = title();
+            }
+            if paragraph.comments + 1 == paragraph.lines && paragraph.quoted.is_none() {
+                paragraph.quoted = quotation(text).and_then(titled);
             }
         }
         if may_be_under && self.paragraphs == 1 && self.first_words.is_none() {
@@ -212,6 +279,9 @@ impl Gap {
     pub fn words_above(&mut self) -> Option<&mut Title> {
         const SHORT: usize = 40;
         let Paragraph { head, label, lines, has_prose, is_attached, .. } = &self.paragraph;
+        if self.paragraph.quoted.is_some() && head.as_ref().is_some_and(|it| !is_label(&it.text)) {
+            return self.paragraph.quoted.as_mut();
+        }
         let any = head.as_ref().or(label.as_ref())?;
         let touches = self.touches_next(any);
         let hangs = any.blanks == 0 && self.entry.is_some() && !is_attached;
@@ -233,7 +303,8 @@ impl Gap {
 
     /// Whether the line says where the solution above came from.
     fn takes_source(&mut self, key: &str, value: &str) -> bool {
-        let solution = self.entry.as_mut().and_then(|entry| entry.solutions.last_mut());
+        let solution = self.played.iter_mut().rfind(|it| it.meaning == Meaning::Solution);
+        let solution = solution.map(|it| &mut it.moves);
         let solution = solution.filter(|it| it.source.is_none() && !value.is_empty());
         let solution = solution.filter(|_| key.eq_ignore_ascii_case(Note::SOLUTION_SOURCE));
         solution.map(|solution| solution.source = Some(title_of(value))).is_some()
@@ -242,8 +313,11 @@ impl Gap {
     fn start_moves(&mut self, line: u64, text: &str) -> bool {
         let has_caption = matches!(self.above, Above::Words(_))
             || self.heading.is_some() && self.above == Above::Key;
-        if self.entry.is_some() {
+        if self.entry.is_some() || self.heading.is_some() || !could_be_words(text) {
             self.moves = Moves::start(line, text, self.heading, has_caption).map(Box::new);
+        }
+        if self.is_in_moves() && self.heading.is_none() {
+            self.caption = if let Above::Words(words) = self.above { words } else { line };
         }
         self.is_in_moves()
     }
@@ -265,28 +339,19 @@ impl Gap {
         self.heading = None;
         if meaning == Meaning::Words {
             self.words(line, &text, true);
+            self.remark(line, &text);
         } else {
             self.first_words.take_if(|words| self.above == Above::Words(words.line));
             self.count(line, Above::MovesOrComment);
-            (self.paragraph.head, self.paragraph.label) = (None, None);
-        }
-        match &mut self.entry {
-            Some(entry) if meaning == Meaning::Solution => {
-                if entry.solutions.len() == MAX_SOLUTIONS || self.bytes[0] >= MAX_LINE {
-                    entry.warn(line, "the solutions from here on are over the limit for one level");
-                } else {
-                    self.bytes[0] += text.len();
-                    entry.solutions.push(StoredSolution { line, text, source: None, measure });
-                }
-            }
-            entry => {
-                if let Some(entry) = entry
-                    && meaning == Meaning::Snapshot
-                    && !text.contains('[')
-                {
-                    entry.saved_game = Some(text.clone());
-                }
-                self.remark(line, &text);
+            let paragraph = &mut self.paragraph;
+            (paragraph.head, paragraph.label, paragraph.quoted) = (None, None, None);
+            if self.played.len() >= MAX_SOLUTIONS || self.bytes[0] >= MAX_LINE {
+                self.warn(line, "the solutions from here on are over the limit for one level");
+            } else {
+                self.bytes[0] += text.len();
+                let moves = StoredSolution { measure, ..StoredSolution::new(line, text) };
+                let start = self.caption;
+                self.played.push(Played { moves, meaning, start, touches_next: touches_board });
             }
         }
         if let Some((line, title)) = title {
@@ -299,4 +364,21 @@ impl Gap {
 /// Whether a line is a number, or a few words and a number.
 pub(super) fn is_label(text: &str) -> bool {
     text.ends_with(|c: char| c.is_ascii_digit()) && text.split_whitespace().nth(3).is_none()
+}
+
+/// The text within quotation marks, if a line is nothing else.
+fn quotation(line: &str) -> Option<&str> {
+    let inner = line.strip_prefix(['\'', '"', '“', '‘', '„', '«'])?;
+    inner.strip_suffix(['\'', '"', '”', '’', '“', '»']).filter(|inner| !inner.trim().is_empty())
+}
+
+/// A line without the marks of a heading or of bold type. `# 12` and `## Part 2 ##` keep theirs.
+fn without_markdown(line: &str) -> &str {
+    let heading = line.trim_start_matches('#');
+    let is_heading = heading.starts_with(' ')
+        && !heading.ends_with('#')
+        && (line.starts_with("##") || heading.contains(char::is_alphabetic));
+    let text = if is_heading { heading.trim_start() } else { line };
+    let bold = text.strip_prefix("**").and_then(|it| it.strip_suffix("**"));
+    bold.filter(|it| it.starts_with(char::is_alphanumeric)).unwrap_or(text)
 }

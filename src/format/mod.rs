@@ -1,7 +1,7 @@
 //! Level files to levels, and solutions to text.
 //!
-//! A [`Reader`] streams the levels of a judge input, an XSB or `.sok` pack, an SLC collection or
-//! JSON, also out of a gzip or zip file, and tells the format and the encoding by content.
+//! A [`Reader`] streams the levels of a judge input, an XSB or `.sok` pack, an SLC collection, JSON
+//! or a table, also out of a gzip, zip or tar file, and tells the format and the encoding by content.
 //! [`parse`] does the same for text in memory.
 //!
 //! ```
@@ -25,10 +25,12 @@ mod drawing;
 mod encoding;
 mod entry;
 mod error;
+mod feed;
 mod gap;
 mod json;
 mod judge;
 mod key;
+mod kind;
 mod lines;
 mod lurd;
 mod moves;
@@ -36,10 +38,14 @@ pub(crate) mod notes;
 pub(crate) mod reader;
 mod row;
 mod run_length;
+mod shield;
 mod slc;
+mod table;
 pub(crate) mod text;
 mod titles;
+mod tree;
 mod window;
+mod worded;
 pub(crate) mod write;
 mod xsb;
 

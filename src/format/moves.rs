@@ -1,6 +1,6 @@
 //! Tells the moves under a board from words, and a solution from a saved game.
 
-use super::{MAX_LINE, answer::NO_SOLUTION, key::key_and_value, lurd::parse_at_most};
+use super::{Entry, MAX_LINE, answer::NO_SOLUTION, key::key_and_value, lurd::parse_at_most};
 use crate::{Level, puzzle::Grid};
 
 /// Moves are tried on the board up to so many steps. Longer ones count as a solution.
@@ -96,7 +96,10 @@ pub(super) struct Moves {
 pub(super) enum Meaning {
     /// They claim to solve the level, which they may not.
     Solution,
+    /// A saved game, by its heading or its jumps.
     Snapshot,
+    /// A saved game, since they do not solve the level and claim nothing.
+    Unfinished,
     /// Such as `Dull` or `3D`.
     Words,
 }
@@ -104,6 +107,7 @@ pub(super) enum Meaning {
 impl Moves {
     /// The moves that start with this line, if any do.
     pub fn start(line: u64, text: &str, heading: Option<Heading>, caption: bool) -> Option<Self> {
+        let text = if heading.is_some() || text.starts_with('`') { unquoted(text) } else { text };
         let is_reverse = is_moves_with_jumps(text) && text.contains('[') && text.contains(']');
         let starts = is_reverse || heading.map_or(is_moves(text), |_| is_mostly_moves(text));
         let heading = if is_reverse { Some(Heading::Snapshot) } else { heading };
@@ -163,13 +167,24 @@ impl Moves {
             Some(true) => Meaning::Solution,
             // Right under its heading, a line is a solution however wrong.
             _ if self.heading.is_some() && self.has_caption => Meaning::Solution,
-            Some(false) if self.has_caption && !touches_board => Meaning::Snapshot,
+            Some(false) if self.has_caption && !touches_board => Meaning::Unfinished,
             _ if may_be_title => Meaning::Words,
-            Some(false) => Meaning::Snapshot,
-            None if self.has_caption => Meaning::Snapshot,
+            Some(false) => Meaning::Unfinished,
+            None if self.has_caption => Meaning::Unfinished,
             None => Meaning::Solution,
         }
     }
+}
+
+/// Moves without the quotation marks, Markdown or full stop around them.
+fn unquoted(text: &str) -> &str {
+    let inner = text.trim_start_matches(['*', ' ']).trim_end_matches(['*', ' ', '.']);
+    Some(inner.trim_matches(['`', '"', '\''])).filter(|it| it.len() < inner.len()).unwrap_or(text)
+}
+
+/// Whether there is a playable level, and moves solve it.
+pub(super) fn solves(entry: Option<&Entry>, text: &str) -> bool {
+    entry.and_then(|entry| play(entry.level.as_ref().ok()?, text)) == Some(true)
 }
 
 /// Whether moves solve the level, or `None` if one of them is not legal.
@@ -183,7 +198,7 @@ fn play(level: &Level, text: &str) -> Option<bool> {
     Some(grid.check_solved().is_ok())
 }
 
-fn could_be_words(text: &str) -> bool {
+pub(super) fn could_be_words(text: &str) -> bool {
     text.split(' ').all(|word| word.len() < 8)
 }
 

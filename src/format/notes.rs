@@ -5,7 +5,14 @@
 
 use std::mem;
 
-use super::{key::key_and_value, moves::Heading, row::Shape, text::for_terminal};
+use super::{
+    key::key_and_value,
+    moves::Heading,
+    row::Shape,
+    shield::{unshielded, write_notes},
+    text::for_terminal,
+};
+use crate::units;
 
 /// The most bytes of a comment block that is written. A reader looks only so far for its end.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -15,8 +22,9 @@ const USUAL_KEYS: [&str; 8] =
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Note {
+    /// Empty for a saved game, whose text is its lines as they are written.
     key: Box<str>,
-    /// Only a comment has several lines.
+    /// Only a comment or a saved game has several lines.
     text: Box<str>,
 }
 
@@ -24,7 +32,10 @@ impl Note {
     pub const AUTHOR: &str = "Author";
     pub const COMMENT: &str = "Comment";
     pub const COPYRIGHT: &str = "Copyright";
+    pub const DESCRIPTION: &str = "Description";
     pub const TITLE: &str = "Title";
+    /// It opens the notes of one pack among several.
+    pub const PACK: &str = "Pack";
     /// A level has one title, and any others under this key.
     pub const OTHER_TITLE: &str = "Also titled";
     /// The file and the number that a level came from.
@@ -44,12 +55,21 @@ impl Note {
         &self.text
     }
 
-    /// Appends its lines, as a `.sok` file has them.
-    pub fn write(&self, out: &mut String) {
-        match self.text.contains('\n') {
-            true => out.extend(["Comment:\n", &self.text, "\nComment-End:\n"]),
-            false => out.extend([&self.key, ": ", &self.text, "\n"]),
-        }
+    pub fn is_game(&self) -> bool {
+        self.key.is_empty()
+    }
+
+    /// What it says, in a form that is the same in every format. Comments may be joined and parted,
+    /// so that goes line by line, each with one name for all the keys that it may stand under.
+    pub fn statements(&self) -> impl Iterator<Item = (String, &str)> {
+        let name = match self.key() {
+            _ if self.is(Self::OTHER_TITLE) => Self::TITLE,
+            _ if self.is(Self::COPYRIGHT) => Self::AUTHOR,
+            _ if self.is(Self::DESCRIPTION) || self.is_game() => Self::COMMENT,
+            key => key,
+        };
+        let lines = self.text.lines().map(str::trim).filter(|line| !line.is_empty());
+        lines.map(move |line| (name.to_lowercase(), line))
     }
 }
 
@@ -91,6 +111,45 @@ impl Notes {
         }
     }
 
+    /// Adds a saved game.
+    pub(super) fn add_game(&mut self, heading: &str, moves: &str, notes: &Self) {
+        let mut text = format!("{}\n{}\n", plain(heading).trim(), plain(moves));
+        write_notes(&notes.0, false, &mut text);
+        self.0.push(Note { key: "".into(), text: text.into() });
+    }
+
+    /// Makes comments of the saved games, for a place where their board is not.
+    pub fn demote_games(&mut self) {
+        for note in mem::take(&mut self.0) {
+            if note.is_game() { self.add_comment(&note.text) } else { self.0.push(note) }
+        }
+    }
+
+    /// Adds the notes of a solution of this length, which is not kept itself.
+    pub fn add_orphans(&mut self, (moves, pushes): (u64, u64), notes: &Self) {
+        if !notes.0.is_empty() {
+            let moves = units::counted(moves, ("move", "moves"));
+            let pushes = units::counted(pushes, ("push", "pushes"));
+            self.add_comment(&format!("Of a solution in {moves} and {pushes}:\n{}", notes.prose()));
+        }
+    }
+
+    /// Names the holder of the copyright as the author, unless there is one.
+    pub fn credit_copyright(&mut self) {
+        if let (None, Some(holder)) = (self.get(Note::AUTHOR), self.get(Note::COPYRIGHT)) {
+            self.0.push(Note { key: Note::AUTHOR.into(), text: holder.into() });
+        }
+    }
+
+    /// As plain text, in which a comment has no key.
+    pub fn prose(&self) -> String {
+        let line = |note: &Note| match note.is(Note::COMMENT) || note.is(Note::DESCRIPTION) {
+            true => format!("{}\n", note.text),
+            false => format!("{}: {}\n", note.key, note.text),
+        };
+        self.0.iter().map(line).collect()
+    }
+
     pub fn add_comment(&mut self, text: &str) {
         let mut block = String::new();
         for line in text.lines().map(plain) {
@@ -112,7 +171,9 @@ impl Notes {
     }
 
     /// The notes in some lines: keys, comment blocks, and prose, which becomes comments.
-    pub fn from_lines(mut lines: &[&str]) -> Self {
+    pub fn from_lines(lines: &[&str]) -> Self {
+        let lines = Vec::from_iter(lines.iter().map(|line| unshielded(line).unwrap_or(line)));
+        let mut lines = &lines[..];
         let (mut notes, mut prose) = (Self::default(), String::new());
         while let [line, rest @ ..] = lines {
             lines = rest;
@@ -147,8 +208,14 @@ impl Notes {
         }
     }
 
+    /// Appends those of a level or a pack, as a `.sok` file has them, but for saved games.
     pub fn write(&self, out: &mut String) {
-        self.0.iter().for_each(|note| note.write(out));
+        write_notes(&self.0, true, out);
+    }
+
+    /// Appends the saved games. They come last, since other programs give them what follows.
+    pub fn write_games(&self, out: &mut String) {
+        self.0.iter().filter(|it| it.is_game()).for_each(|game| out.extend(["\n", &game.text]));
     }
 }
 

@@ -4,14 +4,16 @@ use std::{fmt, fs::File, io::Read, iter::FusedIterator, mem, path::Path, vec};
 
 use super::{
     Depth, Dialect, Encoding, Entry, MAX_FILE, ReadError,
-    archive::{Member, Packing, Stream, gunzip, is_gzip_too_large, sniff},
+    archive::{Listing, Member, gunzip, is_gzip_too_large},
     dialect::{Doubt, Reading},
     json::{Json, is_json},
     judge::{self, Header},
+    kind::{Kind, Stream, web_page},
     lines::Lines,
     notes::Notes,
     row::Shape,
     slc::{Collection, is_collection},
+    table::{Table, separator},
     window::Window,
     xsb::Pack,
 };
@@ -20,7 +22,7 @@ use crate::Level;
 /// The levels of one file, in order, in bounded memory.
 ///
 /// It yields at least one item. An error is always the last, and may follow sound levels. A file
-/// without levels yields just [`ReadError::NoLevel`]. A zip file yields the levels of all the files
+/// without levels yields just [`ReadError::NoLevel`]. An archive yields the levels of all the files
 /// in it, in the order of their names.
 pub struct Reader<'a> {
     state: State<'a>,
@@ -28,22 +30,27 @@ pub struct Reader<'a> {
     /// About the file as a whole, as far as it has been read.
     notes: Notes,
     doubt: Doubt,
+    /// Whether the user has picked this very file, and so wants to know why it has no level.
+    pub(crate) is_named: bool,
 }
 
 enum State<'a> {
-    Pack(Box<Pack<'a>>),
+    /// With what to say if it has no level, though it was named.
+    Pack(Box<Pack<'a>>, Option<ReadError>),
     Collection(Box<Collection<'a>>),
     Json(Box<Json<'a>>),
+    Table(Box<Table<'a>>),
     Archive(Box<Archive>),
     Last(Box<Result<Entry, ReadError>>),
     Ended,
 }
 
-/// The members of a zip file, read as one file.
+/// The members of an archive, read as one file.
 struct Archive {
     reading: Reading,
     current: Option<Reader<'static>>,
     rest: vec::IntoIter<Member>,
+    damage: Option<ReadError>,
 }
 
 impl<'a> Reader<'a> {
@@ -89,14 +96,14 @@ impl<'a> Reader<'a> {
         depth: Depth,
     ) -> Self {
         Self::starting(dialect, depth, |reading| {
-            let (packing, source) = sniff(source)?;
-            State::of_packed(packing, source, reading, &|| false)
+            State::of_kind(Kind::of(source)?, reading, &|| false)
         })
     }
 
     pub(crate) fn of_member(member: &Member, dialect: &Dialect, depth: Depth) -> Self {
-        Self::starting(dialect, depth, |reading| {
-            State::of_unpacked(member.open()?, reading, &|| false)
+        Self::starting(dialect, depth, |reading| match Kind::of(member.open()?)? {
+            (Kind::Gzip | Kind::Zip | Kind::Tar, _) => Err(nested()),
+            content => State::of_kind(content, reading, &|| false),
         })
     }
 
@@ -108,7 +115,7 @@ impl<'a> Reader<'a> {
         let doubt = Doubt::default();
         let state = start(Reading { dialect: dialect.clone(), depth, doubt: doubt.clone() });
         let state = state.unwrap_or_else(|error| State::Last(Box::new(Err(error))));
-        Self { state, levels: 0, notes: Notes::default(), doubt }
+        Self { state, levels: 0, notes: Notes::default(), doubt, is_named: false }
     }
 
     /// The encoding of the text so far, if that is a guess or some bytes do not fit it.
@@ -136,44 +143,42 @@ impl<'a> State<'a> {
     fn of_file(path: &Path, reading: Reading) -> Result<Self, ReadError> {
         let file = File::open(path)?;
         let about = file.metadata()?;
-        let (packing, source) = sniff(file)?;
-        if packing == Packing::Zip && about.is_file() {
-            let mut members = Member::list(path)?.unwrap_or_default();
-            members.retain(|member| !member.is_hidden());
-            let archive = Archive { reading, current: None, rest: members.into_iter() };
-            return Ok(Self::Archive(Box::new(archive)));
+        let (kind, source) = Kind::of(file)?;
+        if kind == Kind::Zip && about.is_file() {
+            return Ok(Self::of_listing(Listing::of_zip(path)?, reading));
         }
-        Self::of_packed(packing, source, reading, &|| {
-            about.len() > MAX_FILE
-                || packing == Packing::Gzip && is_gzip_too_large(path, about.len())
+        let is_gzip = kind == Kind::Gzip;
+        Self::of_kind((kind, source), reading, &|| {
+            about.len() > MAX_FILE || is_gzip && is_gzip_too_large(path, about.len())
         })
     }
 
-    fn of_packed(
-        packing: Packing,
-        source: Stream<'a>,
+    fn of_kind(
+        (kind, source): (Kind, Stream<'a>),
         reading: Reading,
         is_too_large: IsTooLarge<'_>,
     ) -> Result<Self, ReadError> {
-        match packing {
-            Packing::None => Self::of_text(source, reading, is_too_large),
-            Packing::Gzip => Self::of_unpacked(gunzip(source), reading, is_too_large),
-            Packing::Zip => {
+        match kind {
+            Kind::Plain => Self::of_text(source, reading, is_too_large),
+            Kind::Gzip => match Kind::of(gunzip(source))? {
+                (Kind::Gzip | Kind::Zip, _) => Err(nested()),
+                content => Self::of_kind(content, reading, is_too_large),
+            },
+            Kind::Zip => {
                 Err(ReadError::Archive("a zip file cannot come through a pipe: name it".into()))
+            }
+            Kind::Tar => Ok(Self::of_listing(Listing::of_tar(Path::new(""), source)?, reading)),
+            Kind::Unread(name, advice) => {
+                let kind = format!("of the kind {name}, which is not read");
+                Err(ReadError::OtherKind { kind, advice })
             }
         }
     }
 
-    /// Archives within archives could grow without a limit.
-    fn of_unpacked(
-        source: Stream<'a>,
-        reading: Reading,
-        is_too_large: IsTooLarge<'_>,
-    ) -> Result<Self, ReadError> {
-        match sniff(source)? {
-            (Packing::None, source) => Self::of_text(source, reading, is_too_large),
-            _ => Err(ReadError::Archive("it is within another archive: unpack that first".into())),
-        }
+    fn of_listing(Listing { mut members, damage }: Listing, reading: Reading) -> Self {
+        members.retain(|member| !member.is_hidden());
+        let rest = members.into_iter();
+        Self::Archive(Box::new(Archive { reading, current: None, rest, damage }))
     }
 
     /// Tells the format.
@@ -194,7 +199,10 @@ impl<'a> State<'a> {
             return Err(ReadError::NoLevel);
         } else if is_json(head) {
             return Ok(Self::Json(Box::new(Json::new(window, reading))));
+        } else if let Some(separator) = separator(head, &reading) {
+            return Ok(Self::Table(Box::new(Table::new(window, separator, reading))));
         }
+        let page = web_page(head);
         let mut lines = Lines::new(window, reading.dialect.symbols.clone());
         let header = Header::find(&mut lines)?;
         if let Some(header) = header
@@ -203,8 +211,13 @@ impl<'a> State<'a> {
             return Ok(Self::Last(Box::new(judge::read(lines, header, &reading))));
         }
         let mut pack = Box::new(Pack::new(lines, reading));
-        header.map_or(Ok(()), |_| pack.skip_first_line()).map(|()| Self::Pack(pack))
+        header.map_or(Ok(()), |_| pack.skip_first_line()).map(|()| Self::Pack(pack, page))
     }
+}
+
+/// Archives within archives could grow without a limit.
+fn nested() -> ReadError {
+    ReadError::Archive("it is within another archive: unpack that first".into())
 }
 
 impl Archive {
@@ -214,7 +227,9 @@ impl Archive {
                 None | Some(Err(ReadError::NoLevel)) => {}
                 item => return item.transpose(),
             }
-            let Some(member) = self.rest.next() else { return Ok(None) };
+            let Some(member) = self.rest.next() else {
+                return self.damage.take().map_or(Ok(None), Err);
+            };
             self.current =
                 Some(Reader::of_member(&member, &self.reading.dialect, self.reading.depth));
         }
@@ -240,12 +255,16 @@ impl Iterator for Reader<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (next, notes) = match &mut self.state {
-            State::Pack(pack) => match pack.next() {
-                Ok(None) if self.levels == 0 => (pack.near_miss().map_or(Ok(None), Err), None),
+            State::Pack(pack, page) => match pack.next() {
+                Ok(None) if self.levels == 0 => {
+                    let why = page.take().filter(|_| self.is_named).or(pack.near_miss());
+                    (why.map_or(Ok(None), Err), None)
+                }
                 next => (next, Some(&mut pack.notes)),
             },
             State::Collection(collection) => (collection.next(), Some(&mut collection.notes)),
             State::Json(json) => (json.next(), Some(json.notes())),
+            State::Table(table) => (table.next(), Some(table.notes())),
             State::Archive(archive) => (archive.next(), None),
             state => match mem::replace(state, State::Ended) {
                 State::Last(item) => (item.map(Some), None),

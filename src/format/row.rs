@@ -191,6 +191,20 @@ pub(super) fn is_rule(text: &str) -> bool {
     text.len() >= 3 && text.chars().all(|symbol| "-_=~*─═—".contains(symbol))
 }
 
+/// Whether trimmed text is a fence of Markdown, or a tag of the kind that stands around a board.
+pub(super) fn is_markup(text: &str) -> bool {
+    const TAGS: [&str; 9] = ["br", "code", "div", "font", "p", "pre", "quote", "spoiler", "tt"];
+    let is_tag = |tag: &str| {
+        let name = tag.strip_prefix(['<', '[']).map(|it| it.trim_start_matches('/'));
+        let name = name.and_then(|it| it.split(|c: char| !c.is_alphanumeric()).next());
+        name.is_some_and(|name| TAGS.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    };
+    let is_fence = |mark| text.strip_prefix(mark).is_some_and(|it| !it.trim().contains(' '));
+    is_fence("```")
+        || is_fence("~~~")
+        || text.ends_with(['>', ']']) && text.split_terminator(['>', ']']).all(is_tag)
+}
+
 fn is(byte: u8, kinds: u16) -> bool {
     Symbols::of(&[byte]).has(kinds)
 }

@@ -3,8 +3,6 @@
 //! Only the five predefined entities and character references are resolved, so a file can neither
 //! reach outside itself nor grow.
 
-use std::io::{self, BufRead, Read};
-
 use quick_xml::{
     escape::{resolve_xml_entity, unescape},
     events::{BytesStart, Event},
@@ -15,6 +13,7 @@ use super::{
     board::Board,
     dialect::Reading,
     entry::title_of,
+    feed::Feed,
     notes::{Note, Notes},
     row::Symbols,
     window::Window,
@@ -49,7 +48,7 @@ fn is(tag: &BytesStart<'_>, name: &str) -> bool {
 
 /// Streams the levels of a collection.
 pub(super) struct Collection<'a> {
-    xml: quick_xml::Reader<Source<'a>>,
+    xml: quick_xml::Reader<Feed<'a>>,
     reading: Reading,
     /// Of the collection as a whole.
     pub notes: Notes,
@@ -71,8 +70,7 @@ struct Open {
 
 impl<'a> Collection<'a> {
     pub fn new(window: Window<'a>, reading: Reading) -> Self {
-        let source = Source { window, taken: 0, line: 1, event_bytes: 0, error: None };
-        let mut xml = quick_xml::Reader::from_reader(source);
+        let mut xml = quick_xml::Reader::from_reader(Feed::new(window));
         xml.config_mut().allow_dangling_amp = true;
         xml.config_mut().expand_empty_elements = true;
         let (notes, event, board, text) = Default::default();
@@ -136,6 +134,8 @@ impl<'a> Collection<'a> {
                     self.text.clear();
                     if let Some(Open { line, .. }) = level.filter(|it| it.nesting == closed) {
                         let mut entry = self.reading.entry(Format::Slc, &self.board, line);
+                        // That is where a level names its author, who need not be the pack's.
+                        own_notes.credit_copyright();
                         entry.notes.append(own_notes);
                         return Ok(Some(Entry { title, ..entry }));
                     }
@@ -200,55 +200,5 @@ fn add_element(name: &str, text: &str, notes: &mut Notes) {
         notes.add(name, &text.split_whitespace().collect::<Vec<_>>().join(" "));
     } else {
         notes.add(name, text);
-    }
-}
-
-/// Feeds the XML parser, counts its lines, and stops it from hoarding one endless tag or text.
-struct Source<'a> {
-    window: Window<'a>,
-    /// How much of the window the parser has taken. It may stop inside a character.
-    taken: usize,
-    line: u64,
-    event_bytes: usize,
-    /// The reason behind the last I/O error.
-    error: Option<ReadError>,
-}
-
-impl Source<'_> {
-    fn refill(&mut self) -> Result<(), ReadError> {
-        if self.event_bytes > MAX_LINE {
-            let cause = format!("a tag or text is over the limit of {} MiB", MAX_LINE >> 20);
-            return Err(ReadError::damaged(self.line, cause));
-        }
-        self.window.consume(std::mem::take(&mut self.taken));
-        while self.window.text().is_empty() && self.window.extend()? {}
-        Ok(())
-    }
-}
-
-impl BufRead for Source<'_> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.taken == self.window.text().len()
-            && let Err(error) = self.refill()
-        {
-            self.error = Some(error);
-            return Err(io::ErrorKind::Other.into());
-        }
-        Ok(&self.window.text().as_bytes()[self.taken..])
-    }
-
-    fn consume(&mut self, bytes: usize) {
-        let taken = &self.window.text().as_bytes()[self.taken..][..bytes];
-        self.line += taken.iter().filter(|&&byte| byte == b'\n').count() as u64;
-        self.taken += bytes;
-        self.event_bytes += bytes;
-    }
-}
-
-impl Read for Source<'_> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        let bytes = self.fill_buf()?.read(out)?;
-        self.consume(bytes);
-        Ok(bytes)
     }
 }

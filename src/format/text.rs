@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 /// `text` without the characters that steer a terminal. Tabs and line breaks become spaces.
 pub fn for_terminal(text: &str) -> Cow<'_, str> {
-    // Overrides of the writing direction can reorder the rest of a line.
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    // Overrides of the writing direction can reorder the rest of a line. XML forbids the last two.
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
     if !text.contains(steers) {
         return text.into();
     }

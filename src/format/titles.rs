@@ -1,12 +1,13 @@
 //! Decides for a whole pack whether titles stand above or below their boards, and hands each level
-//! its title and its notes.
+//! its title, its solutions and its notes.
 
 use std::mem;
 
 use super::{
     Entry,
-    gap::{Gap, Title, is_label},
-    notes::Notes,
+    gap::{Gap, Played, Title, is_label},
+    moves::{Heading, Meaning},
+    notes::{Note, Notes},
 };
 
 /// Where a pack has its titles. By default a `Title:` line is below its board, and other words
@@ -136,20 +137,63 @@ impl Titles {
             (title, used[1]) = (own.text, own.line);
         }
 
-        if let Some(remarks) = &gap.remarks {
-            let notes_of = |is_next| {
-                let wanted = |it: &&(u64, String)| (it.0 >= next_start) == is_next;
-                let lines = remarks.iter().filter(wanted).filter(|it| !used.contains(&it.0));
-                Notes::from_lines(&lines.map(|it| it.1.as_str()).collect::<Vec<_>>())
+        if let Some(remarks) = &mut gap.remarks {
+            remarks.retain(|it| !used.contains(&it.0));
+            remarks.sort_by_key(|it| it.0);
+            let mut rest = &remarks[..];
+            let mut lines_from = |start: u64| {
+                let lines;
+                (rest, lines) = rest.split_at(rest.partition_point(|it| it.0 < start));
+                Vec::from_iter(lines.iter().map(|it| it.1.as_str()))
             };
-            self.notes = notes_of(true);
-            (if is_first { pack } else { &mut notes }).append(notes_of(false));
+            self.notes = Notes::from_lines(&lines_from(next_start));
+            let spans = Vec::from_iter(gap.played.iter().rev().map(|it| lines_from(it.start)));
+            let own = if is_first { pack } else { &mut notes };
+            own.append(Notes::from_lines(&lines_from(0)));
+            for (played, lines) in gap.played.iter_mut().zip(spans.iter().rev()) {
+                annotate(played, lines, is_first, own);
+            }
         }
         let mut entry = gap.entry.take()?;
         entry.title = title;
+        for Played { moves, meaning, .. } in gap.played.drain(..) {
+            match meaning {
+                Meaning::Solution => entry.solutions.push(moves),
+                _ if moves.text.contains('[') => {}
+                _ => entry.saved_game = Some(moves.text),
+            }
+        }
         notes.append(mem::take(&mut entry.notes));
         entry.notes = notes;
         warning.into_iter().for_each(|(line, warning)| entry.warn(line, warning));
         Some(entry)
+    }
+}
+
+/// Gives moves the `lines` from their caption on as notes, but for those that only a level can have.
+/// Those go to its `own` notes, and so does a saved game.
+fn annotate(played: &mut Played, lines: &[&str], is_of_pack: bool, own: &mut Notes) {
+    const OF_LEVELS: [&str; 5] =
+        [Note::TITLE, Note::COPYRIGHT, Note::SOURCE, "Status", "Status check"];
+    let Played { moves, meaning, .. } = played;
+    if is_of_pack {
+        own.append(Notes::from_lines(lines));
+        return own.add_comment(&moves.text);
+    }
+    let (heading, lines) = match lines {
+        [first, rest @ ..]
+            if *meaning == Meaning::Snapshot && Heading::of(first) == Some(Heading::Snapshot) =>
+        {
+            (*first, rest)
+        }
+        _ => ("Snapshot", lines),
+    };
+    for note in Notes::from_lines(lines).0 {
+        let is_first_author = note.is(Note::AUTHOR) && own.get(Note::AUTHOR).is_none();
+        let is_own = is_first_author || OF_LEVELS.iter().any(|key| note.is(key));
+        (if is_own { &mut *own } else { &mut moves.notes }).0.push(note);
+    }
+    if *meaning != Meaning::Solution {
+        own.add_game(heading, &moves.text, &moves.notes);
     }
 }

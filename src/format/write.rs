@@ -1,8 +1,9 @@
 //! Levels to text.
 
 use super::{
-    notes::{Note, plain},
+    notes::{Note, Notes, plain},
     row::Shape,
+    shield::write_notes,
     text::for_terminal,
 };
 use crate::{Level, Solution};
@@ -69,6 +70,11 @@ pub(crate) fn write_solution(heading: &str, lurd: &str, source: Option<&str>, ou
         out.extend([&lurd[start..lurd.len().min(start + LINE)], "\n"]);
     }
     write_key(Note::SOLUTION_SOURCE, source.unwrap_or_default(), out);
+}
+
+/// Appends the notes of the solution that has just been written.
+pub(crate) fn write_solution_notes(notes: &Notes, out: &mut String) {
+    write_notes(&notes.0, false, out);
 }
 
 fn write_key(key: &str, value: &str, out: &mut String) {

@@ -14,6 +14,7 @@ use super::{
     notes::{CommentMark, Notes},
     row::{Shape, Symbols, has_words, is_middle, is_rule, split_note},
     titles::{Layout, Titles},
+    worded::{complete, may_be_worded},
 };
 use crate::Level;
 
@@ -95,14 +96,14 @@ impl<'a> Pack<'a> {
 
     /// Reads up to and including the next board. Gives the level before, unless that has to wait.
     fn read_gap(&mut self) -> Option<Entry> {
-        let next = self.next_board().unwrap_or_else(|error| {
+        let mut next = self.next_board().unwrap_or_else(|error| {
             self.end = Some(Err(error));
             None
         });
         if next.is_none() {
             self.end.get_or_insert(Ok(()));
         }
-        self.gap.close(next.is_none());
+        self.gap.close(next.as_mut());
         let entry = match self.layout {
             Some(layout) => self.titles.settle(&mut self.gap, layout, &mut self.notes),
             None => {
@@ -145,6 +146,16 @@ impl<'a> Pack<'a> {
     fn next_board(&mut self) -> Result<Option<Entry>, ReadError> {
         while mem::take(&mut self.line_waits) || self.lines.advance()? {
             let (shape, symbols) = Shape::of(self.lines.text());
+            if may_be_worded(symbols) {
+                let start = self.lines.number();
+                self.block.clear();
+                if self.complete_block()? {
+                    match self.judge_block(start) {
+                        None => continue,
+                        entry => return Ok(entry),
+                    }
+                }
+            }
             let starts_block = match shape {
                 Shape::Blank => {
                     self.gap.blank(self.lines.number());
@@ -163,6 +174,13 @@ impl<'a> Pack<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Reads the rest of the block, if it is a board with words beside the current row.
+    fn complete_block(&mut self) -> Result<bool, ReadError> {
+        let Some(words) = complete(&mut self.block, &mut self.lines)? else { return Ok(false) };
+        self.beside.extend(words.into_iter().filter(|_| self.reading.keeps_notes()));
+        Ok(true)
     }
 
     /// Whether the current line has words and walls, and the player right below it.
@@ -279,6 +297,10 @@ impl<'a> Pack<'a> {
                 break;
             }
             (shape, symbols) = Shape::of(self.lines.text());
+            if may_be_worded(symbols) && self.complete_block()? {
+                rows = self.block.lines().len();
+                break;
+            }
             let may_be_rule =
                 matches!(shape, Shape::Floor | Shape::Row) && !symbols.has(Symbols::WALL);
             if may_be_rule && self.parts_two_boards(shape)? {

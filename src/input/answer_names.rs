@@ -7,11 +7,9 @@
 use std::collections::HashMap;
 
 use foldhash::HashSet;
-use unicode_normalization::UnicodeNormalization;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{InputFile, portable::portable};
-use crate::format::Format;
+use crate::{format::Format, run::names::name_hash};
 
 /// The names of one input file, where they are not the usual ones.
 #[derive(Debug, Default)]
@@ -66,11 +64,7 @@ pub(super) fn assign(files: &mut [InputFile]) {
 
 /// Stands in for a name, to save memory. A collision costs no more than a longer name.
 fn key(name: &str) -> u64 {
-    if name.is_ascii() {
-        return xxh3_64(name.to_ascii_lowercase().as_bytes());
-    }
-    // To macOS, an accented letter is the same whether it is one character or two.
-    xxh3_64(name.nfd().collect::<String>().to_uppercase().to_lowercase().as_bytes())
+    name_hash(name, true)
 }
 
 fn split_extension(name: &str) -> (&str, &str) {

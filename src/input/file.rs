@@ -12,7 +12,7 @@ use crate::format::{Depth, Dialect, Format, Reader, archive::Member};
 /// A file that may hold levels.
 #[derive(Debug)]
 pub struct InputFile {
-    /// Where it is. The path of a file in a zip archive leads through that.
+    /// Where it is. The path of a file in an archive leads through that.
     pub path: PathBuf,
     /// The `file` column.
     pub name: String,
@@ -78,12 +78,14 @@ impl InputFile {
                 Err(self.0.into())
             }
         }
-        match (self.origin, &self.member) {
+        let mut reader = match (self.origin, &self.member) {
             (Origin::Stdin, _) => Reader::of_stream(io::stdin(), &self.dialect, depth),
             (Origin::Unreadable(kind), _) => Reader::new(Failing(kind)),
             (_, Some(member)) => Reader::of_member(member, &self.dialect, depth),
             (_, None) => Reader::of_file(&self.path, &self.dialect, depth),
-        }
+        };
+        reader.is_named = self.is_named();
+        reader
     }
 
     /// The bytes of a pipe.

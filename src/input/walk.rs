@@ -13,7 +13,7 @@ use crate::{
     format::{Dialect, archive::Member},
     run::{
         ANSWERS_FOLDER, Manifest, ManifestError,
-        names::{absolute, common_ancestor, path_to_name},
+        names::{absolute, common_ancestor, join, path_to_name},
     },
 };
 
@@ -67,7 +67,13 @@ pub(crate) fn walk_until(paths: &[impl AsRef<Path>], cancel: &Cancel) -> Result<
     let mut named = Vec::new();
     for path in paths.iter().map(AsRef::as_ref).filter(|path| !is_stdin(path)) {
         let found = fs::metadata(path).and_then(|about| Ok((absolute(path)?, about)));
-        named.push(found.map_err(|source| WalkError { path: path.into(), source })?);
+        let explained = |error: io::Error| match error.kind() {
+            io::ErrorKind::InvalidFilename if path.to_string_lossy().contains(['*', '?']) => {
+                io::Error::new(io::ErrorKind::NotFound, "no file matches it")
+            }
+            _ => error,
+        };
+        named.push(found.map_err(|it| WalkError { path: path.into(), source: explained(it) })?);
     }
     named.sort_by(|a, b| a.0.cmp(&b.0));
     named.dedup_by(|a, b| a.0 == b.0);
@@ -111,11 +117,11 @@ impl Walk {
         self.files.iter().map(bytes).sum()
     }
 
-    /// Adds a file or, for a zip archive, the files in it. One that cannot be listed says why when
+    /// Adds a file or, for an archive, the files in it. One that cannot be listed says why when
     /// it is read.
     fn add(&mut self, path: PathBuf, origin: Origin) {
         let is_regular = matches!(origin, Origin::Named | Origin::Walked);
-        let Some(members) = is_regular.then(|| Member::list(&path).ok()?).flatten() else {
+        let Some(members) = is_regular.then(|| Member::list(&path)).flatten() else {
             let name = self.name_of(&path);
             return self.files.push(InputFile::new(path, name, origin));
         };
@@ -124,7 +130,7 @@ impl Walk {
                 self.skipped.hidden += 1;
                 continue;
             }
-            let path = path.join(&member.name);
+            let path = join(&path, &member.name);
             let file = InputFile::new(path.clone(), self.name_of(&path), Origin::Walked);
             self.files.push(InputFile { member: Some(Box::new(member)), ..file });
         }
@@ -157,7 +163,7 @@ impl Walk {
     /// Adds, as unreadable, those of some files that would be in a folder which cannot be read.
     pub(crate) fn add_hidden<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
         let hidden: Vec<_> = (names.filter(|name| !self.has(name)))
-            .filter_map(|name| Some((self.root.join(name), self.hiding(name)?)))
+            .filter_map(|name| Some((join(&self.root, name), self.hiding(name)?)))
             .collect();
         if !hidden.is_empty() {
             hidden.into_iter().for_each(|(path, kind)| self.add(path, Origin::Unreadable(kind)));

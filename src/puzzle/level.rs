@@ -45,8 +45,8 @@ impl Tile {
         self.0 & Self::BOX != 0
     }
 
-    /// Whether the player could walk there if the board had no boxes. Where boxes that can never
-    /// move close the outer wall, all such boxes count as walls.
+    /// Whether the player could walk there if the board had no boxes. Where the outer wall is closed
+    /// by boxes that can never move, or only from a goal off the board, all such boxes count as walls.
     pub const fn is_inside(self) -> bool {
         self.0 & Self::INSIDE != 0
     }
@@ -281,7 +281,7 @@ impl Level {
         Cell { row: index / self.width, column: index % self.width }
     }
 
-    /// The tile next to an inside tile, which is never on the edge, or beyond a box that is next to one.
+    /// The tile next to an inside tile, which is never on the edge.
     pub(crate) fn neighbour(&self, index: usize, direction: Direction) -> usize {
         let offsets = [self.width.wrapping_neg(), self.width, usize::MAX, 1];
         index.wrapping_add(offsets[direction as usize])
@@ -351,7 +351,8 @@ fn mark_inside(tiles: &mut [Tile], width: usize, player: usize) -> Result<(), us
     Ok(())
 }
 
-/// As [`mark_inside`], with the boxes that can never move as walls.
+/// As [`mark_inside`], with the boxes as walls that can never move, or only off their goals and off
+/// the board.
 #[cold]
 fn mark_inside_frozen_boxes(tiles: &mut [Tile], width: usize, player: usize) -> Result<(), usize> {
     let solid = |tile: &Tile| Tile(if tile.is_wall() || tile.has_box() { Tile::WALL } else { 0 });
@@ -361,16 +362,29 @@ fn mark_inside_frozen_boxes(tiles: &mut [Tile], width: usize, player: usize) -> 
         let below = Some(at + width).filter(|&below| below < tiles.len());
         [[at.checked_sub(width), below], [left.then(|| at - 1), right.then_some(at + 1)]]
     };
-    // A box thaws unless it has a wall or a frozen box beside it along both axes.
+    let around = |at| neighbours(at).into_iter().flatten();
+    // The floor around a ragged outline is off the board too, unless a box is wanted there.
+    let mut is_off = vec![false; tiles.len()];
+    let mut open: Vec<_> =
+        (0..tiles.len()).filter(|&at| around(at).any(|it| it.is_none())).collect();
+    while let Some(at) = open.pop() {
+        if !frozen[at].is_wall() && !std::mem::replace(&mut is_off[at], true) {
+            open.extend(around(at).flatten());
+        }
+    }
+    let may_leave = tiles.iter().zip(&is_off).any(|(tile, &is_off)| is_off && tile.is_goal());
+    // A box thaws unless it is held along both axes.
     let mut doubted: Vec<_> = (0..tiles.len()).filter(|&at| tiles[at].has_box()).collect();
     while let Some(at) = doubted.pop() {
-        let is_blocked =
-            |axis: &[Option<usize>; 2]| axis.iter().flatten().any(|&it| frozen[it].is_wall());
-        if frozen[at].is_wall() && !neighbours(at).iter().all(is_blocked) {
+        let holds = |beside: Option<usize>| {
+            beside.is_some_and(|it| frozen[it].is_wall())
+                || tiles[at].is_goal() && !may_leave && beside.is_none_or(|it| is_off[it])
+        };
+        if frozen[at].is_wall()
+            && !neighbours(at).iter().all(|axis| axis.map(holds).contains(&true))
+        {
             frozen[at] = Tile(0);
-            doubted.extend(
-                neighbours(at).into_iter().flatten().flatten().filter(|&it| tiles[it].has_box()),
-            );
+            doubted.extend(around(at).flatten().filter(|&it| tiles[it].has_box()));
         }
     }
     mark_inside(&mut frozen, width, player)?;

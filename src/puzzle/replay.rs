@@ -74,7 +74,7 @@ impl<'a> Grid<'a> {
     pub fn step(&mut self, direction: Direction) -> Result<Step, ReplayError> {
         let step = self.steps + 1;
         let next = self.level.neighbour(self.player, direction);
-        if self.tiles[next].is_wall() {
+        if !self.tiles[next].is_inside() {
             return Err(ReplayError::IntoWall { step, cell: self.level.cell(next) });
         }
         let push = self.tiles[next].has_box();

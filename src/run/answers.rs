@@ -8,11 +8,11 @@ use std::{
 };
 
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
     ANSWERS_FOLDER, FolderError, REPORT_FILE, Record, ReportReader, Status, Writing,
-    error::unless_cancelled, names::path_to_name,
+    error::unless_cancelled,
+    names::{join, name_hash, path_to_name},
 };
 use crate::{Cancel, Direction, format::answer_bytes};
 
@@ -41,7 +41,7 @@ impl AnswerWriter {
             let there = File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
             there.is_ok_and(|there| there.eq(text.clone().map(Some)))
         };
-        let path = self.draft.join(name);
+        let path = join(&self.draft, name);
         // Most answers survive a rerun. A link saves the disk writing one file and freeing another.
         let same = self.replaced.as_ref().map(|run| run.join(name)).filter(|old| holds_text(old));
         let create = || match &same {
@@ -101,7 +101,11 @@ pub(super) fn sweep(
     if !folder.is_dir() {
         return Ok(());
     }
-    let listed = listed(&run.join(REPORT_FILE), cancel)?;
+    // A disk may give a name back in another form, and `a/` as the `A/` that came first.
+    let shouted = run.join(ANSWERS_FOLDER.to_uppercase());
+    let ignores_case = same_file::is_same_file(&folder, shouted).unwrap_or(false);
+    let hash = |name: &str| name_hash(name, ignores_case);
+    let listed = listed(&run.join(REPORT_FILE), cancel, hash)?;
     let mut thinned = HashSet::<PathBuf>::new();
     for entry in WalkDir::new(&folder).contents_first(true) {
         unless_cancelled(cancel)?;
@@ -111,7 +115,7 @@ pub(super) fn sweep(
             thinned.remove(path) && fs::remove_dir(path).is_ok()
         } else {
             let name = path_to_name(path.strip_prefix(run).unwrap_or(path));
-            let is_listed = listed.binary_search(&xxh3_64(name.as_bytes())).is_ok();
+            let is_listed = listed.binary_search(&hash(&name)).is_ok();
             condemns(path, is_listed) && fs::remove_file(path).writing(path).map(|()| true)?
         };
         if let Some(parent) = path.parent().filter(|parent| removed && !thinned.contains(*parent)) {
@@ -122,14 +126,18 @@ pub(super) fn sweep(
 }
 
 /// The sorted hashes of a report's `answer` column.
-fn listed(report: &Path, cancel: &Cancel) -> Result<Vec<u64>, FolderError> {
+fn listed(
+    report: &Path,
+    cancel: &Cancel,
+    hash: impl Fn(&str) -> u64,
+) -> Result<Vec<u64>, FolderError> {
     let mut hashes = Vec::new();
     if report.exists() {
         let mut rows = ReportReader::open(report)?.without_solutions();
         let mut record = Record::new(String::new(), None, Status::Error);
         while rows.read_into(&mut record)? {
             unless_cancelled(cancel)?;
-            hashes.push(xxh3_64(record.answer.as_bytes()));
+            hashes.push(hash(&record.answer));
         }
     }
     hashes.sort_unstable();

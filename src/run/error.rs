@@ -20,6 +20,13 @@ pub enum FolderError {
     /// Another process is writing into this folder.
     #[error("{} is in use by another sokobatch: wait for it, or choose another --out", .0.display())]
     Locked(PathBuf),
+    /// Another program keeps this file of the last run from being replaced.
+    #[error(
+        "{} is held open by another program, such as a spreadsheet. Close it there, and run this command \
+         again with --resume: no result is lost",
+        .0.display()
+    )]
+    HeldOpen(PathBuf),
     /// This path stands where the run would write, and no earlier run accounts for it.
     #[error(
         "{} does not belong to a sokobatch run, and is left as it is: move it, or choose another --out",

@@ -17,7 +17,7 @@ use super::{
     answers::{self, AnswerWriter},
     certificates::{self, CertificateWriter},
     error::unless_cancelled,
-    lock::Lock,
+    lock::{Lock, is_held_open},
     temporary,
 };
 use crate::Cancel;
@@ -62,6 +62,7 @@ impl RunFolder {
             set_aside: None,
             cancel: cancel.clone(),
         };
+        folder.check_report_is_free()?;
         let mut manifest = load(path.join(MANIFEST_FILE))?;
         if manifest.is_some()
             && let Some(sealed) = load(folder.draft.join(SEAL_FILE))?
@@ -107,6 +108,11 @@ impl RunFolder {
 
     pub fn journal(&self) -> PathBuf {
         self.draft.join(JOURNAL_FILE)
+    }
+
+    fn check_report_is_free(&self) -> Result<(), FolderError> {
+        let report = self.path.join(REPORT_FILE);
+        if is_held_open(&report) { Err(FolderError::HeldOpen(report)) } else { Ok(()) }
     }
 
     fn check_ownership(&self, other_files: &[String]) -> Result<(), FolderError> {
@@ -197,6 +203,7 @@ impl RunFolder {
             fs::rename(self.draft.join(name), &to).writing(&to)
         };
         if exists(&self.draft.join(REPORT_FILE)) {
+            self.check_report_is_free()?;
             answers::sweep(&self.path, &self.cancel, |_, listed| listed)?;
             let old = load(self.path.join(MANIFEST_FILE))?;
             let others =

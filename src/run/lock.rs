@@ -6,6 +6,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use same_file::Handle;
+
 use super::{FolderError, Writing};
 
 const LOCK_FILE: &str = ".sokobatch.lock";
@@ -48,25 +50,32 @@ fn open(path: &Path) -> io::Result<File> {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        if cfg!(unix) {
-            let _ = fs::remove_file(&self.path);
-        }
+        let _ = fs::remove_file(&self.path);
     }
 }
 
-#[cfg(unix)]
 fn is_still_at(file: &File, path: &Path) -> io::Result<bool> {
-    use std::os::unix::fs::MetadataExt;
-
-    match fs::metadata(path) {
+    match Handle::from_path(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-        found => Ok(found?.ino() == file.metadata()?.ino()),
+        found => Ok(found? == Handle::from_file(file.try_clone()?)?),
     }
 }
 
-#[cfg(not(unix))]
-fn is_still_at(_: &File, _: &Path) -> io::Result<bool> {
-    Ok(true)
+/// Whether another program has a file open such that it can be neither replaced nor removed.
+#[cfg(windows)]
+pub(super) fn is_held_open(path: &Path) -> bool {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const DELETE: u32 = 0x1_0000;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let opened = File::options().access_mode(DELETE).open(path);
+    opened.is_err_and(|error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION))
+}
+
+/// Only on Windows can a program do that.
+#[cfg(not(windows))]
+pub(super) fn is_held_open(_: &Path) -> bool {
+    false
 }
 
 #[cfg(test)]

@@ -3,8 +3,11 @@
 use std::{
     fmt::Write,
     io,
-    path::{Component, MAIN_SEPARATOR, Path, PathBuf},
+    path::{Component, MAIN_SEPARATOR, MAIN_SEPARATOR_STR, Path, PathBuf},
 };
+
+use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// `path` with `/` between its parts, and `%XX` for each byte that is not UTF-8.
 pub(crate) fn path_to_name(path: &Path) -> String {
@@ -19,9 +22,14 @@ pub(crate) fn path_to_name(path: &Path) -> String {
     if MAIN_SEPARATOR == '/' { name } else { name.replace(MAIN_SEPARATOR, "/") }
 }
 
+/// The path of a name under `folder`, with the slashes of this system.
+pub(crate) fn join(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name.replace('/', MAIN_SEPARATOR_STR))
+}
+
 /// Undoes [`path_to_name`] for a name under `folder`. A file that is really so called wins.
 pub(crate) fn name_to_path(folder: &Path, name: &str) -> PathBuf {
-    let literal = folder.join(name);
+    let literal = join(folder, name);
     #[cfg(unix)]
     if name.contains('%') && !literal.exists() {
         use std::{ffi::OsString, os::unix::ffi::OsStringExt};
@@ -39,13 +47,25 @@ pub(crate) fn name_to_path(folder: &Path, name: &str) -> PathBuf {
     literal
 }
 
+/// A hash of a name that is the same however its accents are composed and, if it is to
+/// `ignore_case`, in any case.
+pub(crate) fn name_hash(name: &str, ignore_case: bool) -> u64 {
+    let folded = match (name.is_ascii(), ignore_case) {
+        (true, false) => return xxh3_64(name.as_bytes()),
+        (true, true) => name.to_ascii_lowercase(),
+        (false, false) => name.nfd().collect(),
+        (false, true) => name.nfd().collect::<String>().to_uppercase().to_lowercase(),
+    };
+    xxh3_64(folded.as_bytes())
+}
+
 /// An absolute path without `..` that keeps the names of links, as far as it can.
 pub(crate) fn absolute(path: &Path) -> io::Result<PathBuf> {
     let mut result = PathBuf::new();
     for part in std::path::absolute(path)?.components() {
         if part == Component::ParentDir {
             if result.is_symlink() {
-                result = result.canonicalize()?;
+                result = dunce::canonicalize(result)?;
             }
             result.pop();
         } else {

@@ -31,7 +31,7 @@ pub(super) fn clear_locked(folder: &Path) {
     clear_abandoned(folder);
 }
 
-/// A temporary file in a folder that other processes may write too. It is locked while it is open,
+/// A temporary file in a folder that other processes may write too. It is locked, or on Windows just open,
 /// which tells it from one that a killed process left. Unless it `is_private`, it gets the usual
 /// permissions of a new file.
 pub fn create_in(folder: &Path, is_private: bool) -> io::Result<NamedTempFile> {
@@ -44,7 +44,8 @@ pub fn create_in(folder: &Path, is_private: bool) -> io::Result<NamedTempFile> {
             false => builder.make_in(folder, |name| File::create_new(name))?,
         };
         // Where there are no locks, nobody else can take one, and so nobody clears the file.
-        let is_taken = matches!(file.as_file().try_lock(), Err(TryLockError::WouldBlock));
+        let is_taken =
+            cfg!(unix) && matches!(file.as_file().try_lock(), Err(TryLockError::WouldBlock));
         if !is_taken && file.path().exists() {
             return Ok(file);
         }
@@ -55,10 +56,23 @@ fn clear_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_ours = entry.file_name().to_str().is_some_and(is_temporary)
             && entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_ours && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_ours && is_abandoned(&entry.path()) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+#[cfg(unix)]
+fn is_abandoned(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| file.try_lock().is_ok())
+}
+
+/// A lock would keep even its own process from reading the file by name.
+#[cfg(windows)]
+fn is_abandoned(path: &Path) -> bool {
+    std::os::windows::fs::OpenOptionsExt::share_mode(File::options().read(true), 0)
+        .open(path)
+        .is_ok()
 }
 
 /// Version 0.1.0 gives these files no suffix. Then a plain word may be someone's own name.

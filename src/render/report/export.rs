@@ -12,8 +12,8 @@ use super::actions::{Action, Actions};
 use crate::{
     Game, Level,
     format::{
-        notes::Note,
-        write::{write_board, write_solution},
+        notes::{Note, Notes},
+        write::{write_board, write_solution, write_solution_notes},
     },
     input::boards::Board,
     run::{
@@ -109,6 +109,16 @@ pub(super) fn sok(record: &Record, board: &Board) -> String {
     let earlier = Claims::take_from(&mut notes);
     notes.0.retain(|note| !note.is("Status") || Status::from_name(note.text()).is_none());
     notes.add(Note::SOURCE, &origin);
+    let mut of_solution = Notes::default();
+    for stored in board.stored.iter().filter(|it| !it.notes.0.is_empty()) {
+        match stored.replay(&board.level) {
+            Ok(own) if board.solution.as_ref() == Some(&own) && own.moves() > 0 => {
+                of_solution.append(stored.notes.clone());
+            }
+            Ok(other) => notes.add_orphans(other.length(), &stored.notes),
+            Err(_) => notes.add_comment(&format!("Of moves that fail:\n{}", stored.notes.prose())),
+        }
+    }
     let mut text = String::new();
     write_board(&board.level, title, &mut text);
     notes.write(&mut text);
@@ -117,6 +127,8 @@ pub(super) fn sok(record: &Record, board: &Board) -> String {
     earlier.write_effort(&mut text);
     if let Some(solution) = board.solution.as_ref().filter(|solution| solution.moves() > 0) {
         write_solution("Solution", &solution.to_lurd(), None, &mut text);
+        write_solution_notes(&of_solution, &mut text);
     }
+    notes.write_games(&mut text);
     text + "\n"
 }

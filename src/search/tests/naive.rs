@@ -34,7 +34,9 @@ pub fn best(
             for offset in [-width, width, -1, 1] {
                 let (next, mut boxes) = (player.wrapping_add_signed(offset), boxes.clone());
                 let pushed = boxes.binary_search(&next);
-                if let Ok(index) = pushed {
+                if !tiles[next].is_inside() {
+                    continue;
+                } else if let Ok(index) = pushed {
                     let beyond = next.wrapping_add_signed(offset);
                     if tiles[beyond].is_wall() || boxes.contains(&beyond) {
                         continue;
@@ -44,7 +46,7 @@ pub fn best(
                 }
                 let step = if pushed.is_ok() { push } else { walk };
                 let position = (next, boxes, may_end || pushed.is_ok());
-                if !tiles[next].is_wall() && !seen.contains(&position) {
+                if !seen.contains(&position) {
                     layers.entry((cost.0 + step.0, cost.1 + step.1)).or_default().push(position);
                 }
             }

@@ -1,9 +1,12 @@
-//! A program and all that it starts. To a keeper, that is every process below itself.
+//! On Unix, a program runs in a process group, and its keeper adopts those that leave it.
 
 use std::{
+    fs::{self, Permissions},
     io,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
+    path::Path,
     process::{self, ChildStderr, ChildStdout, Command},
-    sync::mpsc::Sender,
+    sync::{Arc, atomic::AtomicBool, mpsc::Sender},
     thread,
     time::{Duration, Instant},
 };
@@ -17,23 +20,35 @@ use rustix::{
     io::{Errno, retry_on_intr},
     process::{Pid, WaitId, WaitIdOptions, WaitOptions, wait, waitid},
 };
-use serde::{Deserialize, Serialize};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// How long to go on killing. A process of another user, or one that waits on a disk, may not die.
-const PATIENCE: Duration = Duration::from_secs(10);
+use super::{End, PATIENCE};
 
-/// How a program ended.
-#[derive(Serialize, Deserialize)]
-pub(super) enum End {
-    Exit(i32),
-    Signal(String),
-    TimeLimit,
-    MemoryLimit,
-    Flood,
+/// Makes a keeper hear of a Ctrl-C only from us.
+pub fn set_apart(keeper: &mut Command) {
+    keeper.process_group(0);
 }
 
-pub(super) struct Tree {
+/// Has the signals that ask a keeper to end set `stop`.
+pub fn catch_signals(stop: &Arc<AtomicBool>) -> io::Result<()> {
+    let catch = |signal| signal_hook::flag::register(signal, stop.clone()).map(drop);
+    [SIGHUP, SIGINT, SIGTERM].into_iter().try_for_each(catch)
+}
+
+/// Lets a folder be removed, whatever permissions a program has left in it.
+pub fn open_up(folder: &Path) {
+    // A folder can be listed only once it has been opened up, which a walker would do too late.
+    let mut paths = vec![folder.to_owned()];
+    while let Some(path) = paths.pop() {
+        if fs::symlink_metadata(&path).is_ok_and(|about| about.is_dir()) {
+            let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
+            paths.extend(fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path()));
+        }
+    }
+}
+
+pub(in crate::bench) struct Tree {
     pub started: Instant,
     group: Box<dyn ChildWrapper>,
     system: System,
@@ -93,7 +108,7 @@ impl Tree {
     }
 
     /// Kills what is left of it. Gives its processor time and its peak memory.
-    pub fn end(&mut self) -> io::Result<(Duration, u64)> {
+    pub fn end(&mut self) -> io::Result<(Option<Duration>, u64)> {
         // It fails if the group has no living member, which is what we want.
         let _ = self.group.start_kill();
         let since = Instant::now();
@@ -113,6 +128,6 @@ impl Tree {
         let cpu = (usage.user_time() + usage.system_time()).num_microseconds() as u64;
         // That of the largest process, which may have come and gone between two looks.
         let largest = usage.max_rss() as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-        Ok((Duration::from_micros(cpu), self.peak_bytes.max(largest)))
+        Ok((Some(Duration::from_micros(cpu)), self.peak_bytes.max(largest)))
     }
 }

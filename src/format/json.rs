@@ -1,13 +1,10 @@
 //! Boards in JSON and in JSON lines.
 
-mod tree;
-
 use json_event_parser::LowLevelJsonParser;
 
-use self::tree::Tree;
 use super::{
-    Entry, Format, InvalidLevel, MAX_LINE, ReadError, dialect::Reading, error::Cause, notes::Notes,
-    row::Shape, window::Window,
+    Entry, Format, MAX_LINE, ReadError, dialect::Reading, notes::Notes, row::Shape, tree::Tree,
+    window::Window,
 };
 
 /// How deeply values may nest.
@@ -61,7 +58,7 @@ impl<'a> Json<'a> {
         let is_lines = lines.clone().count() > 1
             && lines.clone().any(|line| line.trim_end().ends_with('}'))
             && lines.all(|line| line.starts_with('{'));
-        let (parser, tree) = (LowLevelJsonParser::new(), Tree::new(reading));
+        let (parser, tree) = (LowLevelJsonParser::new(), Tree::new(reading, Format::Json));
         let (has_ended, line, rest_of_line, error) = (false, 1, None, None);
         Self { window, has_ended, is_lines, parser, line, rest_of_line, tree, error }
     }
@@ -134,8 +131,7 @@ impl<'a> Json<'a> {
         }
         let has_walls = text.contains("##");
         if !self.tree.abandon() && (self.tree.has_rows || has_walls) {
-            let level = Err(InvalidLevel { line, cause: Cause::Damaged(cause) });
-            self.tree.ready.push_back(Entry::new(Format::Json, line, level));
+            self.tree.ready.push_back(Entry::damaged(Format::Json, line, cause));
         }
         self.pass(text.len());
         Ok(true)

@@ -1,18 +1,21 @@
-//! Finds the boards among the values of a JSON document, without holding it.
+//! Finds the boards among the values of a JSON document or the cells of a table, without holding it.
 
-use std::{collections::VecDeque, mem};
+use std::{collections::VecDeque, io::Cursor, iter, mem};
 
 use json_event_parser::JsonEvent;
 
-use crate::format::{
-    Entry, Format, StoredSolution,
+use super::{
+    Encoding, Entry, Format, StoredSolution,
     board::Board,
-    dialect::Reading,
+    dialect::{Doubt, Reading},
     drawing::{count_rows, is_board, is_framed_board, other_wall},
     entry::title_of,
+    lines::Lines,
     moves::is_moves,
     notes::{Note, Notes},
     row::{Shape, Symbols},
+    window::Window,
+    xsb::Pack,
 };
 
 /// The keys of a title, the best first.
@@ -26,6 +29,7 @@ const BOARD_KEYS: [&str; 12] = [
 
 pub(super) struct Tree {
     reading: Reading,
+    format: Format,
     open: Vec<Open>,
     pub ready: VecDeque<Entry>,
     /// Of the document as a whole.
@@ -64,10 +68,32 @@ fn position(keys: &[&str], key: &str) -> Option<usize> {
     keys.iter().position(|known| known.eq_ignore_ascii_case(key))
 }
 
+/// The boards in one text, which is read as a pack. Their lines count from its first.
+pub(super) fn boards_in(text: &str, reading: &Reading) -> impl Iterator<Item = Entry> + use<> {
+    let mut pack = (text.contains(['\n', '\r', '|']) || text.contains("\\n")).then(|| {
+        // Line breaks may have been escaped once too often.
+        let text = if text.contains('\n') { text.into() } else { text.replace("\\n", "\n") };
+        let encoding = Some(Encoding(encoding_rs::UTF_8));
+        let window = Window::new(Box::new(Cursor::new(text)), encoding, Doubt::default()).ok()?;
+        Some(Pack::new(Lines::new(window, reading.dialect.symbols.clone()), reading.clone()))
+    });
+    let format = Format::Xsb;
+    iter::from_fn(move || {
+        pack.as_mut()?.as_mut()?.next().unwrap_or_else(|error| {
+            pack = None;
+            Some(Entry::damaged(format, 1, error.to_string()))
+        })
+    })
+}
+
 impl Tree {
-    pub fn new(reading: Reading) -> Self {
+    pub fn new(reading: Reading, format: Format) -> Self {
         let (open, ready, notes) = Default::default();
-        Self { reading, open, ready, notes, has_rows: false }
+        Self { reading, format, open, ready, notes, has_rows: false }
+    }
+
+    pub fn is_board(&self, text: &str) -> bool {
+        boards_in(text, &self.reading).next().is_some()
     }
 
     pub fn is_at_top(&self) -> bool {
@@ -103,25 +129,19 @@ impl Tree {
     }
 
     fn text(&mut self, text: &str, line: u64) {
-        if text.contains(['\n', '\r', '|']) {
-            let rows: Vec<_> = text.lines().flat_map(|row| row.split('\r')).collect();
-            let is_row = |row: &&str| {
-                let row = self.reading.spell(row);
-                Shape::of(&row).0 == Shape::Row || other_wall(&row).is_some()
-            };
-            let mut list = List::default();
-            if let Some((first, last)) =
-                rows.iter().position(is_row).zip(rows.iter().rposition(is_row))
-            {
-                for row in &rows[first..=last] {
-                    list.push(row, line, &self.reading);
-                }
-            }
-            if self.offer(&list) {
-                return;
-            }
+        let mut has_board = false;
+        for mut entry in boards_in(text, &self.reading) {
+            // A text of JSON stands on one line.
+            let step = u64::from(self.format == Format::Table && text.contains('\n'));
+            entry.renumber(|own| line + step * (own - 1));
+            // The words around it are as likely to be a prompt, and its moves a model's guess.
+            let title = mem::take(&mut entry.title);
+            entry.notes.add_comment(if self.reading.keeps_notes() { &title } else { "" });
+            self.add(Entry { format: self.format, solutions: Vec::new(), ..entry });
+            has_board = true;
         }
         match self.open.last_mut() {
+            _ if has_board => {}
             Some(Open::List(list)) if text.chars().count() == 1 => {
                 list.cells.extend(text.chars().filter(|_| list.rows + list.others < 1 << 16));
                 list.push(text, line, &self.reading);
@@ -150,29 +170,30 @@ impl Tree {
     }
 
     /// Takes a list for a level if it is a board.
-    fn offer(&mut self, list: &List) -> bool {
+    fn offer(&mut self, list: &List) {
         let (board, symbols) = (&list.board, list.board.symbols());
-        let Some((line, top, _)) = board.lines().next() else { return false };
+        let Some((line, top, _)) = board.lines().next() else { return };
         let is_foreign =
             |wall| is_framed_board(&board.lines().map(|it| it.1.trim()).collect::<Vec<_>>(), wall);
         let is_usual =
             list.rows > list.others && count_rows(board, symbols) >= 3 && is_board(board, symbols);
-        if !is_usual && !other_wall(top).is_some_and(is_foreign) {
-            return false;
+        if is_usual || other_wall(top).is_some_and(is_foreign) {
+            self.add(self.reading.entry(self.format, board, line));
         }
+    }
+
+    fn add(&mut self, mut entry: Entry) {
         self.has_rows = true;
         self.release();
-        let mut entry = self.reading.entry(Format::Json, board, line);
         match self.open.last_mut() {
             Some(Open::Object(object)) => {
-                if position(&BOARD_KEYS, &object.key).is_none() {
+                if self.format == Format::Json && position(&BOARD_KEYS, &object.key).is_none() {
                     entry.title = title_of(&object.key);
                 }
                 object.entry = Some(entry);
             }
             _ => self.ready.push_back(entry),
         }
-        true
     }
 
     /// Lets the board go that waits, if one does.
@@ -204,8 +225,7 @@ impl Object {
         if let Some(rank) = position(&TITLE_KEYS, &self.key) {
             self.titles[rank] = title_of(text);
         } else if position(&SOLUTION_KEYS, &self.key).is_some() && is_moves(text) {
-            self.solutions =
-                vec![StoredSolution { line, text: text.into(), source: None, measure: None }];
+            self.solutions = vec![StoredSolution::new(line, text.into())];
         } else {
             self.note(text, reading);
         }
