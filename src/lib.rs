@@ -42,6 +42,10 @@ pub mod cli;
 mod collect;
 pub mod compare;
 pub mod format;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+#[path = "../tests/fuzz/readers.rs"]
+pub mod fuzz;
 pub mod generate;
 #[doc(hidden)]
 pub mod input;

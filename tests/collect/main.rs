@@ -5,6 +5,7 @@ mod common;
 
 mod claims;
 mod command;
+mod peers;
 mod properties;
 mod replacing;
 mod sequences;

@@ -48,7 +48,7 @@ fn a_stray_character_makes_one_invalid_level() {
         (";    #", "';' in column 1"),
         ("# oops #", "'o' in column 3"),
         ("# ő  #", "'ő' in column 3"),
-        ("#    #  the way", "'t' in column 9"),
+        ("#    #x", "'x' in column 7"),
         ("#\0   #", "'\\0' in column 2"),
         ("#\t#", "the tab in column 2"),
         ("\t#   #", "the tab in column 1"),

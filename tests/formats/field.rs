@@ -2,7 +2,7 @@
 
 use sokobatch::{
     Level, Options, Verdict,
-    format::{Format, ReadError, parse},
+    format::{Format, ReadError, parse, parse_lurd},
     solve,
 };
 
@@ -20,7 +20,7 @@ fn file(layout: &str) -> String {
 
 #[test]
 fn a_file_has_its_titles_above_or_below() {
-    let cases: [(&str, &[&str]); 21] = [
+    let cases: [(&str, &[&str]); 26] = [
         ("```txt/A/; 1//Z/; 2/```", &["1", "2"]),
         ("A/; 1//Z/; 2", &["1", "2"]),
         ("A//; 1//Z//; 2", &["1", "2"]),
@@ -42,6 +42,11 @@ fn a_file_has_its_titles_above_or_below() {
         ("Level 1/'Hall'/A//; 2/'Yard'//Z", &["Level 1", "2"]),
         ("Hall/Author: Ann/A//Author: Ann/Level 2/Z", &["Hall", "Level 2"]),
         ("; My own levels/; 1/A/=====/Z", &["1", ""]),
+        ("# My levels//## Hall//```/A/```//**Yard**/~~~text/Z/~~~", &["Hall", "Yard"]),
+        ("Hall/[code]/A/[code]//Yard/<pre>/Z", &["Hall", "Yard"]),
+        ("; was 7; 0:20/'Hall'/A//; was 9; 0:25/\"Yard\"/Z", &["Hall", "Yard"]),
+        ("# 1/A//# 2/Z", &["# 1", "# 2"]),
+        ("Hall/Solution/R/A//Yard/Z", &["Hall", "Yard"]),
     ];
     for (layout, wanted) in cases {
         assert_eq!(titles(file(layout)), wanted, "{layout}");
@@ -100,8 +105,8 @@ fn whatever_looks_like_a_board_keeps_its_number() {
         ("WWWWW/WpcgW/W W W/WWWWW", true),
         ("11111/12341/11111", true),
         ("█████/█☺□·█/█████", true),
-        ("#####  easy/#@$.#/#####", false),
-        ("#####/#@$.#/#####  the end", false),
+        ("#####  easy/#@$ #/#####", false),
+        ("#####/# $.#/#####  the end", false),
     ] {
         let entries = parse(file(&format!("A//{board}//Z"))).unwrap();
         assert_eq!(entries.len(), 3, "{board}");
@@ -149,8 +154,64 @@ fn boxes_that_can_never_move_close_a_wall() {
         };
         assert_eq!(solution.pushes(), 2);
     }
-    invalid("###*###\n#     #\n#@ $ .#\n#######", "line 1: the wall has a gap");
-    invalid("###*###\n#  *  #\n#@ $ .#\n#######", "line 1: the wall has a gap");
+}
+
+#[test]
+fn boxes_on_goals_that_could_only_leave_the_board_close_a_wall() {
+    let walled = level("#######\n#     #\n#@ $ .#\n#######").fingerprint();
+    for top in ["###*###", "##***##"] {
+        let board = only(format!("{top}\n#     #\n#@ $ .#\n#######")).level.unwrap();
+        assert_eq!(board.fingerprint(), walled);
+        assert!(sokobatch::replay(&board, parse_lurd("urrU").unwrap()).is_err());
+    }
+    // The box is wanted inside, or another is wanted outside.
+    invalid("###$###\n#  .  #\n#@ $ .#\n#######", "line 1: the wall has a gap");
+    invalid("  #.#\n###*###\n#  $  #\n#@ $ .#\n#######", "line 1: the wall has a gap");
+}
+
+#[test]
+fn words_and_tags_outside_the_walls_are_no_part_of_a_row() {
+    for board in [
+        "#####  easy\n#@$.#\n#####",
+        "#####\n#@$.#  <- push this\n#####",
+        "#####\n#@$.#\n#####. STOP",
+        "[code]#####\n#@$.#\n#####[/code]",
+        "<pre>#####\n#@$.#\n#####</pre>",
+        "Try this: #####\n#@$.#\n#####",
+        "\"#####\",\n\"#@$.#\",\n\"#####\"",
+    ] {
+        reads_as(format!("{ROOM}\n{board}\n\n{ROOM}"), &[ROOM, TINY, ROOM]);
+        reads_as(serde_json::json!({"completion": board}).to_string(), &[TINY]);
+    }
+    // A heading stays one.
+    assert_eq!(titles(format!("##### Hall\n{TINY}")), ["Hall"]);
+}
+
+#[test]
+fn a_first_row_gets_its_indent_back_where_that_is_certain() {
+    for text in [ROOM.trim().into(), serde_json::json!({"board": ROOM.trim()}).to_string()] {
+        let entry = only(text);
+        assert_eq!(entry.level.unwrap().fingerprint(), level(ROOM).fingerprint());
+        assert!(entry.warning.unwrap().contains("lost its indent"));
+    }
+    // The goal could be over either of the two gaps.
+    invalid("#.#\n# # # #\n#@ $  #\n#######", "line ");
+}
+
+#[test]
+fn a_solution_belongs_to_the_neighbour_that_it_solves() {
+    let (short, long) = ("######/#@ $.#/######", "#######/#@  $.#/#######");
+    for layout in [
+        format!("Solution: rR/{short}//Solution: rrR/{long}"),
+        format!("Hall/Solution/rR//{short}//Yard/Solution/rrR//{long}"),
+        format!("{short}/Solution/rR/{long}/Solution/rrR"),
+        format!("```/{short}/```/Solution: `rR`//```/{long}/```/Solution:/```/rrR/```"),
+    ] {
+        let entries = parse(file(&layout)).unwrap();
+        let stored =
+            entries.iter().map(|it| Vec::from_iter(it.solutions.iter().map(|it| &*it.text)));
+        assert_eq!(Vec::from_iter(stored), [["rR"], ["rrR"]], "{layout}");
+    }
 }
 
 #[test]

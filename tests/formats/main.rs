@@ -12,6 +12,7 @@ mod notes;
 mod properties;
 mod slc;
 mod starter;
+mod tables;
 
 use sokobatch::{
     Level,

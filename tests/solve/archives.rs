@@ -1,6 +1,6 @@
-//! Packs that come zipped, in other symbols or through a pipe, and the reports on them.
+//! Packs that come in archives, in other symbols or through a pipe, and the reports on them.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use flate2::{
     Compression, Crc,
@@ -8,7 +8,6 @@ use flate2::{
 };
 use predicates::str::contains;
 use sokobatch::format::Reader;
-use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{common::*, *};
 
@@ -18,17 +17,43 @@ fn gzip(content: impl AsRef<[u8]>) -> Vec<u8> {
     packer.finish().unwrap()
 }
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+/// Its files are stored, and their names may be any bytes.
+fn zip(files: &[(impl AsRef<[u8]>, &[u8])]) -> Vec<u8> {
+    let (mut bytes, mut directory) = (Vec::new(), Vec::new());
+    let size = |bytes: &[u8]| (bytes.len() as u32).to_le_bytes();
     for (name, content) in files {
-        zip.start_file(
-            *name,
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-        )
-        .unwrap();
-        zip.write_all(content).unwrap();
+        let (name, mut crc) = (name.as_ref(), Crc::new());
+        crc.update(content);
+        let sizes = [crc.sum().to_le_bytes(), size(content), size(content), size(name)].concat();
+        let about = [&[20, 0, 0, 0, 0, 0, 0, 0, 33, 0], &sizes[..]].concat();
+        directory.extend([b"PK\x01\x02\x14\0", &about[..], &[0; 10], &size(&bytes), name].concat());
+        bytes.extend([b"PK\x03\x04", &about[..], name, content].concat());
     }
-    zip.finish().unwrap().into_inner()
+    let count = (files.len() as u16).to_le_bytes();
+    let end =
+        [b"PK\x05\x06\0\0\0\0", &count[..], &count, &size(&directory), &size(&bytes), &[0; 2]];
+    [bytes.clone(), directory.clone(), end.concat()].concat()
+}
+
+fn tar(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, content) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        header.set_username("owner").unwrap();
+        archive.append_data(&mut header, name, *content).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+/// The header of a tar member that is not there.
+fn tar_header(kind: tar::EntryType, size: u64) -> Vec<u8> {
+    let mut header = tar::Header::new_gnu();
+    header.set_path("a.xsb").unwrap();
+    header.set_entry_type(kind);
+    header.set_size(size);
+    header.set_cksum();
+    header.as_bytes().into()
 }
 
 /// An archive with one deflated file, of which it declares this `size`.
@@ -88,6 +113,91 @@ fn archives_are_read_in_place_whatever_their_names() {
 }
 
 #[test]
+fn a_tar_archive_is_read_like_a_zip_archive() {
+    let (sandbox, two) = (Sandbox::new(), pack(&[ONE_PUSH, DETOUR]));
+    let long = format!("{}/b.in", "deep".repeat(26));
+    let files: [(&str, &[u8]); 4] = [
+        (&long, STATEMENT.as_bytes()),
+        ("./a.xsb", two.as_bytes()),
+        ("README", b"Hello"),
+        ("._a.xsb", ONE_PUSH.as_bytes()),
+    ];
+    let (rows, packed) = ("file level title moves", tar(&files));
+    sandbox.write("a", zip(&files)).run("solve a -o run").code(0);
+    let wanted = columns(&sandbox, "run", rows);
+    assert_eq!(wanted.len(), 3);
+    for archive in [packed.clone(), gzip(&packed), [tar(&files[..1]), tar(&files[1..])].concat()] {
+        sandbox.write("a", &archive).run("solve a -o run").code(0);
+        assert_eq!(columns(&sandbox, "run", rows), wanted);
+        assert_eq!(boards_in_report(&sandbox), 3);
+        sandbox.command("solve - -o piped").write_stdin(archive).assert().code(0);
+        assert_eq!(columns(&sandbox, "piped", "moves"), ["1", "20", "12"]);
+    }
+    // The members before the damage are read.
+    let cut = [tar(&files[1..2]), tar_header(tar::EntryType::Regular, 100)].concat();
+    sandbox.write("a", cut).run("solve a -o cut").code(1);
+    assert_eq!(columns(&sandbox, "cut", "status"), ["optimal", "optimal", "invalid"]);
+}
+
+#[test]
+fn odd_archives_lose_no_level() {
+    let (sandbox, [one, twenty]) = (Sandbox::new(), [ONE_PUSH, DETOUR].map(str::as_bytes));
+    sandbox.write("levels/padded.gz", [gzip(one), vec![0; 700]].concat());
+    sandbox.write("levels/split.zip", [b"PK\x07\x08".into(), zip(&[("a.xsb", one)])].concat());
+    sandbox.write("levels/twice.tar", tar(&[("a.xsb", one), ("a.xsb", twenty)]));
+    sandbox.write("levels/twice.zip", zip(&[("a.xsb", one), ("a.xsb", twenty)]));
+    sandbox.run("solve levels -o run").code(0);
+    assert_eq!(
+        columns(&sandbox, "run", "file moves"),
+        [
+            "padded.gz 1",
+            "split.zip/a.xsb 1",
+            "twice.tar/a.xsb 1",
+            "twice.tar/a.xsb~2 20",
+            "twice.zip/a.xsb 1",
+            "twice.zip/a.xsb~2 20",
+        ]
+    );
+    assert_eq!(boards_in_report(&sandbox), 6);
+}
+
+#[test]
+fn a_name_in_a_code_page_keeps_its_characters() {
+    let sandbox = Sandbox::new();
+    for (bytes, name) in [
+        (b"K\x94ln f\x81r Anf\x84nger".into(), "Köln für Anfänger"),
+        (encoding_rs::IBM866.encode("Простые уровни").0, "Простые уровни"),
+        (encoding_rs::SHIFT_JIS.encode("やさしい問題集").0, "やさしい問題集"),
+        ("Könnyű".as_bytes().into(), "Könnyű"),
+    ] {
+        sandbox.write("a.zip", zip(&[(bytes, ONE_PUSH.as_bytes())]));
+        sandbox.run("solve a.zip -o run").code(0);
+        assert_eq!(columns(&sandbox, "run", "file"), [format!("a.zip/{name}")]);
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_named_with_what_to_do() {
+    let sandbox = Sandbox::new();
+    let cases: [(&[u8], _, _); 6] = [
+        (b"SQLite format 3\0\x10\0", "SQLite", "export its boards"),
+        (b"PAR1\x15\x04\x15\0", "Parquet", "export its boards"),
+        (b"\xfd7zXZ\0\0\x04", "(xz)", "unpack it first"),
+        (b"7z\xbc\xaf\x27\x1c\0\x04", "(7z)", "unpack it first"),
+        (b"\x93NUMPY\x01\0v\0", "NumPy", "sokobatch.label"),
+        (b"<!DOCTYPE html>\n<html><body>Sign in</body></html>", "web page", "raw text"),
+    ];
+    for (bytes, kind, advice) in cases {
+        sandbox.write("levels/a", bytes).write("levels/b.in", STATEMENT);
+        sandbox.run("solve levels/a levels/b.in -o run").code(1);
+        let message = columns(&sandbox, "run", "message").remove(0);
+        assert!(message.contains(kind) && message.contains(advice), "{message}");
+        // A folder of levels often comes with a web page, but the others may hide levels.
+        sandbox.run("solve levels -o run").code(i32::from(kind != "web page"));
+    }
+}
+
+#[test]
 fn a_faulty_archive_costs_one_row() {
     let (sandbox, good) = (Sandbox::new(), zip(&[("a.xsb", ONE_PUSH.as_bytes())]));
     let mut changed = good.clone();
@@ -100,14 +210,21 @@ fn a_faulty_archive_costs_one_row() {
         bytes
     };
     let cases = [
-        (with(6, 1), "Password required to decrypt file: unpack it first"),
+        (with(6, 1), "it has a password: unpack it first"),
         (with(8, 12), "the method is not deflate: unpack it first"),
         (good[..good.len() - 30].to_vec(), "it is damaged"),
         (changed, "checksum"),
         (gzip(DETOUR)[..30].to_vec(), "cannot read"),
         (zip(&[("inner.zip", &good)]), "within another archive"),
         (deflated(ONE_PUSH.as_bytes(), 3 << 29), "limit of 1 GiB"),
-        (deflated(&vec![b'\n'; 1 << 20], 100), "larger than its declared"),
+        (deflated(&vec![b'\n'; 1 << 20], 100), "size"),
+        (tar(&[("inner.tar", &tar(&[("a.xsb", ONE_PUSH.as_bytes())]))]), "within another archive"),
+        (gzip(tar_header(tar::EntryType::Regular, 3 << 29)), "limit of 1 GiB"),
+        (tar_header(tar::EntryType::Regular, 100), "it is cut short"),
+        (
+            gzip([tar_header(tar::EntryType::GNULongName, 1 << 29), vec![b'a'; 3 << 20]].concat()),
+            "limit of 1 MiB",
+        ),
     ];
     for (bytes, complaint) in cases {
         sandbox.write("levels/a", bytes).write("levels/b.in", STATEMENT);

@@ -4,6 +4,7 @@ mod any;
 mod archives;
 #[path = "../common/mod.rs"]
 mod common;
+mod disks;
 mod experiments;
 mod folder;
 mod inputs;
