@@ -28,9 +28,12 @@ pub(super) fn separator(head: &str, reading: &Reading) -> Option<u8> {
     let width = |separator| {
         let mut width = None;
         for row in parser(separator, head.as_bytes()).into_records().flatten() {
-            let first = row.get(0).unwrap_or_default();
+            // Tabs may only indent a row.
+            let mut cells = row.iter().filter(|cell| !cell.trim().is_empty());
+            let first = cells.next().unwrap_or_default();
+            let is_in_cell = cells.next().is_some() || first.contains('\n');
             match row.iter().map(|cell| boards_in(cell, reading).count()).max() {
-                Some(1) if row.len() > 1 || first.contains('\n') => width = Some(row.len()),
+                Some(1) if is_in_cell => width = Some(row.len()),
                 // A quotation mark that is not closed swallows a pack.
                 Some(2..) => return None,
                 _ if first.len() >= 3 && Shape::of(first).0 == Shape::Row => return None,

@@ -40,7 +40,9 @@ fn parts_of(line: &str) -> Option<Parts<'_>> {
     // One odd character is a typing error, and so are more walls.
     let is_text = outside.chars().filter(|&it| is(it, foreign)).count() > 1
         || outside.contains(['"', '\'', '`', ',', '\\']);
-    let is_text = is_text && (!outside.contains('#') || has_words(outside.as_bytes()));
+    let is_walled = before.trim_start().starts_with('#') || after.trim_end().ends_with('#');
+    let is_text =
+        is_text && !is_walled && (!outside.contains('#') || has_words(outside.as_bytes()));
     is_text.then_some([before, &line[start..=at + last], after])
 }
 

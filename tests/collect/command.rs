@@ -26,8 +26,8 @@ fn a_twin_brings_its_notes_and_its_better_solution() {
         sandbox.read("a.sok"),
         format!(
             "Title: Mine\n\n{HALL}Title: Hall\nAuthor: Ann\nSource: a.sok level 1\nMood: calm\n\
-             Comment: Solution by Bob\nAlso titled: Hall, turned\nSource: b.sok level 1\n\n\
-             Solution 2/1\nrR\nSolution source: b.sok level 1\n\n"
+             Also titled: Hall, turned\nSource: b.sok level 1\n\n\
+             Solution 2/1\nrR\nSolution source: b.sok level 1\nComment: Solution by Bob\n\n"
         )
     );
     let twins = "a.sok level 1\n  = b.sok level 1 (rotated, another start)\n";
@@ -109,7 +109,7 @@ fn faults_are_named_and_lose_nothing() {
     said.stderr(contains("the solution at line 11 fails"));
     let text = sandbox.read("a.sok");
     assert!(
-        [NO_PLAYER, "Title: Empty", "\nuuu\n"].iter().all(|part| text.contains(part)),
+        [":: # $.# ::", "Title: Empty", "\nuuu\n"].iter().all(|part| text.contains(part)),
         "{text}"
     );
     sandbox.run("collect a.sok -o -").code(0).stdout(text);

@@ -183,7 +183,7 @@ fn an_extension_of_another_kind_is_refused() {
         ("report run -o a.json", "html, markdown, jsonl, sok"),
         ("report run -o a.csv", "html, markdown, jsonl, sok"),
         ("compare run run -o a.csv", "table, markdown, json, junit, html"),
-        ("rank run -o a.xlsx", "table, markdown, csv, json, html"),
+        ("rank run -o a.xlsx", "table, markdown, csv, grid, json, html"),
         ("verify mine.sok -o a.json", ".csv"),
     ] {
         sandbox.run(command).code(2).stderr(contains(formats));

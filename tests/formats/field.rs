@@ -44,7 +44,7 @@ fn a_file_has_its_titles_above_or_below() {
         ("; My own levels/; 1/A/=====/Z", &["1", ""]),
         ("# My levels//## Hall//```/A/```//**Yard**/~~~text/Z/~~~", &["Hall", "Yard"]),
         ("Hall/[code]/A/[code]//Yard/<pre>/Z", &["Hall", "Yard"]),
-        ("; was 7; 0:20/'Hall'/A//; was 9; 0:25/\"Yard\"/Z", &["Hall", "Yard"]),
+        ("; once 7; took me 0:20/'Hall'/A//; once 9; took me 0:25/\"Yard\"/Z", &["Hall", "Yard"]),
         ("# 1/A//# 2/Z", &["# 1", "# 2"]),
         ("Hall/Solution/R/A//Yard/Z", &["Hall", "Yard"]),
     ];
@@ -106,7 +106,7 @@ fn whatever_looks_like_a_board_keeps_its_number() {
         ("11111/12341/11111", true),
         ("█████/█☺□·█/█████", true),
         ("#####  easy/#@$ #/#####", false),
-        ("#####/# $.#/#####  the end", false),
+        ("#####/#@$ #/#####  the end", false),
     ] {
         let entries = parse(file(&format!("A//{board}//Z"))).unwrap();
         assert_eq!(entries.len(), 3, "{board}");
@@ -180,8 +180,11 @@ fn words_and_tags_outside_the_walls_are_no_part_of_a_row() {
         "Try this: #####\n#@$.#\n#####",
         "\"#####\",\n\"#@$.#\",\n\"#####\"",
     ] {
-        reads_as(format!("{ROOM}\n{board}\n\n{ROOM}"), &[ROOM, TINY, ROOM]);
-        reads_as(serde_json::json!({"completion": board}).to_string(), &[TINY]);
+        let pack = format!("{ROOM}\n{board}\n\n{ROOM}");
+        for text in [serde_json::json!([ROOM, {"said": board}, ROOM]).to_string(), pack] {
+            let read = parse(text).unwrap().into_iter().map(|it| it.level.unwrap().fingerprint());
+            assert!(read.eq([ROOM, TINY, ROOM].map(|it| level(it).fingerprint())), "{board}");
+        }
     }
     // A heading stays one.
     assert_eq!(titles(format!("##### Hall\n{TINY}")), ["Hall"]);
