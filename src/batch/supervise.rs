@@ -104,6 +104,8 @@ pub(super) fn run(
     saved.map_err(BatchError::Stopped)?;
 
     let (Supervisor { folder, mut manifest, .. }, mut losses) = (run, Vec::new());
+    // They have files of the draft open, and Windows removes no folder with such a file.
+    drop(workers);
     // A short run may have carried over the work of a night, and is about to replace its report.
     let durable = manifest.totals.wall_seconds >= SYNC_EVERY.as_secs_f64() || tally.carried > 0;
     if cancelled {
@@ -150,7 +152,9 @@ fn spawn(
         .map_err(|error| BatchError::Threads(error.to_string()))?;
     let ((sender, receiver), workers) = (mpsc::channel(), workers.clone());
     pool.spawn(move || {
-        let _ = sender.send(match panic::catch_unwind(AssertUnwindSafe(|| workers.run())) {
+        let ended = panic::catch_unwind(AssertUnwindSafe(|| workers.run()));
+        drop(workers);
+        let _ = sender.send(match ended {
             Ok(result) => result.map_err(BatchError::Stopped),
             Err(panic) => Err(BatchError::Threads(panic_message(&*panic))),
         });

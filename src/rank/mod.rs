@@ -222,7 +222,8 @@ fn contradiction(runs: &[&Results], names: &[String], sides: &[Option<Side>]) ->
 /// The path of each run, without the folders that all share.
 fn short_names(runs: &[&Results]) -> Vec<String> {
     let parts = |run: &&Results| -> Vec<String> {
-        let path = run.name.trim_end_matches("/report.csv").trim_end_matches('/');
+        let path = run.name.replace(std::path::MAIN_SEPARATOR, "/");
+        let path = path.trim_end_matches("/report.csv").trim_end_matches('/');
         path.split('/').map(Into::into).collect()
     };
     let paths: Vec<_> = runs.iter().map(parts).collect();

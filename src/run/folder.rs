@@ -182,6 +182,7 @@ impl RunFolder {
         manifest: &mut Manifest,
         durable: bool,
     ) -> Result<Vec<Loss>, FolderError> {
+        self.check_report_is_free()?;
         let has_faults = manifest.totals.count(Status::Error) > 0;
         let journal_may_differ = !self.is_fresh || has_faults;
         if journal_may_differ {

@@ -156,7 +156,8 @@ pub fn corridor(moves: usize) -> String {
 
 /// A file of the repository.
 pub fn in_repository(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+    // Under Wine, that folder lacks its drive.
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
 
 /// A pipe that nobody reads any more.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use sokobatch::format::{ReadError, Reader, parse, parse_lurd};
+use sokobatch::format::{Reader, parse, parse_lurd};
 
 use crate::{TINY, collection, element, invalid, only, reads_as};
 
@@ -65,7 +65,8 @@ fn a_file_over_the_limit_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, TINY).unwrap();
     file.as_file().set_len((1 << 30) + 1).unwrap();
-    assert!(matches!(Reader::open(&file).next(), Some(Err(ReadError::TooLarge))));
+    let first = Reader::open(&file).next();
+    assert!(matches!(first, Some(Err(sokobatch::format::ReadError::TooLarge))));
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn there_may_be_more_shards_than_open_files() {
 #[track_caller]
 fn refused(sandbox: &Sandbox, arguments: &str, wanted: &[&str]) {
     let said = stderr(sandbox.run(&format!("merge {arguments} -o merged")).code(2));
+    let said = said.replace(std::path::MAIN_SEPARATOR, "/");
     assert!(wanted.iter().all(|line| said.contains(line)), "wanted {wanted:?} in:\n{said}");
     assert!(!sandbox.path("merged").exists());
 }
