@@ -46,7 +46,8 @@ fn a_pack_is_sorted_by_difficulty_without_a_run() {
     let sandbox = Sandbox::new();
     sandbox.write("a.xsb", pack(&[CORNERED, DETOUR, &corridor(40), ONE_PUSH]));
     let run = sandbox.run("collect a.xsb --sort difficulty --plain -o -").code(0);
-    let sorted = [&corridor(40), ONE_PUSH, DETOUR, CORNERED].into_iter().zip(1..);
+    let long = corridor(40);
+    let sorted = [&long, ONE_PUSH, DETOUR, CORNERED].into_iter().zip(1..);
     let titled = sorted.map(|(board, number)| format!("{board}Title: {number}\n\n"));
     assert_eq!(stdout(&run), String::from_iter(titled));
     run.stderr(contains("no difficulty to sort by: 1 level"));
