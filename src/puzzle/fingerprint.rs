@@ -37,7 +37,7 @@ impl Fingerprint {
             text.extend(tiles.iter().map(|&tile| {
                 // Looking it up saves branches that no processor can predict.
                 let piece = usize::from(tile.is_goal()) + 2 * usize::from(tile.has_box());
-                b"#### .$*"[4 * usize::from(matters(tile)) + piece]
+                b"#.$# .$*"[4 * usize::from(tile.is_inside()) + piece]
             }));
             text.push(b'\n');
         }
