@@ -86,16 +86,20 @@ impl Board {
         if width.max(self.lines.len()) > MAX_MENDED || self.symbols().has(Symbols::BAR) {
             return None;
         }
-        let indented = |indent| {
+        let under = |top: &str| {
             let mut board = Self::default();
             for (at, line) in self.lines.iter().enumerate() {
-                let text = &self.text[line.text.clone()];
-                let first = || " ".repeat(indent) + text.trim_start();
-                let text = if at == 0 { &first() } else { text };
+                let text = if at == 0 { top } else { &self.text[line.text.clone()] };
                 board.push(line.number, text, line.symbols, line.quoted);
             }
-            board.build(0).ok()
+            board.build(0)
         };
+        // The gap may be one that no first row closes.
+        if under(&"#".repeat(width)).is_err_and(|fault| fault.is_gap()) {
+            return None;
+        }
+        let first = self.text[self.lines[0].text.clone()].trim_start();
+        let indented = |indent| under(&(" ".repeat(indent) + first)).ok();
         let mut levels = Vec::from_iter((0..width).filter_map(indented));
         let floor = levels.first()?.fingerprint();
         let is_certain = levels.iter().all(|level| level.fingerprint() == floor);

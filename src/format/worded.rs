@@ -58,12 +58,14 @@ fn row_in(line: &str) -> Option<Parts<'_>> {
 }
 
 /// Reads on from the current line, which has words, if that makes `block` playable. Gives the words,
-/// with the numbers of their lines.
+/// with the numbers of their lines. It does not try before the line `futile_until`, which it moves on.
 pub(super) fn complete(
     block: &mut Board,
     lines: &mut Lines<'_>,
+    futile_until: &mut u64,
 ) -> Result<Option<Vec<(u64, String)>>, ReadError> {
-    let Some(first) = parts_of(lines.text()).filter(|_| block.lines().len() < MAX_MENDED) else {
+    let may_try = lines.number() >= *futile_until && block.lines().len() < MAX_MENDED;
+    let Some(first) = may_try.then(|| parts_of(lines.text())).flatten() else {
         return Ok(None);
     };
     // Else it could be a heading, and must be needed.
@@ -87,8 +89,13 @@ pub(super) fn complete(
             None
         })
     })?;
-    let (mut board, mut headless) = (block.clone(), Board::default());
     let (start, is_quoted) = (lines.number(), lines.is_quoted());
+    if players == 0 && !rows.iter().any(|it| Symbols::of(it[1].as_bytes()).has(Symbols::PLAYER)) {
+        // The rows may go on beyond those that were seen.
+        *futile_until = start + rows.len() as u64 / 2;
+        return Ok(None);
+    }
+    let (mut board, mut headless) = (block.clone(), Board::default());
     for (at, (line, [_, row, _])) in (start..).zip(&rows).enumerate() {
         let symbols = Symbols::of(row.as_bytes());
         board.push(line, row, symbols, is_quoted);

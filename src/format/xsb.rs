@@ -44,6 +44,8 @@ pub(super) struct Pack<'a> {
     heading: Option<(u64, String)>,
     /// Whether the current line ended a block and is still to be looked at.
     line_waits: bool,
+    /// Before this line, no row with words is near a player.
+    futile_until: u64,
     /// How many rows were in blocks too short for a board, and where the first with a player was.
     fragments: (usize, Option<u64>),
     /// Once the lines have ended: how.
@@ -67,6 +69,7 @@ impl<'a> Pack<'a> {
             beside,
             heading,
             line_waits,
+            futile_until: 0,
             fragments,
             end: None,
         }
@@ -178,7 +181,10 @@ impl<'a> Pack<'a> {
 
     /// Reads the rest of the block, if it is a board with words beside the current row.
     fn complete_block(&mut self) -> Result<bool, ReadError> {
-        let Some(words) = complete(&mut self.block, &mut self.lines)? else { return Ok(false) };
+        let Some(words) = complete(&mut self.block, &mut self.lines, &mut self.futile_until)?
+        else {
+            return Ok(false);
+        };
         self.beside.extend(words.into_iter().filter(|_| self.reading.keeps_notes()));
         Ok(true)
     }

@@ -186,6 +186,7 @@ fn words_and_tags_outside_the_walls_are_no_part_of_a_row() {
             assert!(read.eq([ROOM, TINY, ROOM].map(|it| level(it).fingerprint())), "{board}");
         }
     }
+    reads_as("# A comment\n".repeat(300) + "\n[code]#####\n#@$.#\n#####", &[TINY]);
     // A heading stays one.
     assert_eq!(titles(format!("##### Hall\n{TINY}")), ["Hall"]);
 }
