@@ -221,7 +221,10 @@ mod tests {
     fn a_buffer_grows_up_to_the_limit_and_gives_everything_back() {
         let pool = MemoryPool::new(10 << 20);
         let memory = Memory::new(&pool, IdleBlocks::default(), &Clock::start(&Default::default()));
-        assert_eq!(fill(&memory, 1_000_000), Ok(499_999_500_000));
+        // Only Linux grows a block in place. Elsewhere the old one counts too, until it is copied.
+        let fits = cfg!(target_os = "linux").then_some(499_999_500_000).ok_or(Limit::Memory);
+        assert_eq!(fill(&memory, 300_000), Ok(44_999_850_000));
+        assert_eq!(fill(&memory, 1_000_000), fits);
         assert_eq!(fill(&memory, 2_000_000), Err(Limit::Memory));
         assert!(pool.take(8 << 20));
         assert_eq!(fill(&memory, 1_000_000), Err(Limit::SharedMemory));
