@@ -374,6 +374,9 @@ fn quotation(line: &str) -> Option<&str> {
 
 /// A line without the marks of a heading or of bold type. `# 12` and `## Part 2 ##` keep theirs.
 fn without_markdown(line: &str) -> &str {
+    if !line.starts_with(['#', '*']) {
+        return line;
+    }
     let heading = line.trim_start_matches('#');
     let is_heading = heading.starts_with(' ')
         && !heading.ends_with('#')

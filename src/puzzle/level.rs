@@ -326,29 +326,28 @@ const SYMBOLS: [u8; 256] = {
 
 /// Marks what the player can reach on the empty board, or returns an edge tile among them.
 fn mark_inside(tiles: &mut [Tile], width: usize, player: usize) -> Result<(), usize> {
-    // Each tile with its column, and a spare place: a neighbour is written before it is judged, which
-    // saves a branch that no processor can predict.
-    let mut queue = vec![[player as u32, (player % width) as u32]; tiles.len() + 1];
+    // It has a spare place: a neighbour is written before it is judged, which saves a branch that no
+    // processor can predict.
+    let mut queue = vec![player as u32; tiles.len() + 1];
     tiles[player].0 |= Tile::INSIDE;
-    let (mut head, mut end) = (0, 1);
-    while head < end {
-        let [at, column] = queue[head].map(|it| it as usize);
+    let (mut head, mut end, middle) = (0, 1, width..tiles.len() - width);
+    while head < end && middle.contains(&(queue[head] as usize)) {
+        let at = queue[head] as usize;
         head += 1;
-        if at < width || at + width >= tiles.len() || column == 0 || column + 1 == width {
-            return Err(at);
-        }
-        let mut visit = |next: usize, column: usize| {
+        for next in [at - width, at + width, at - 1, at + 1] {
             let is_new = tiles[next].0 & (Tile::WALL | Tile::INSIDE) == 0;
             tiles[next].0 |= Tile::INSIDE * u8::from(is_new);
-            queue[end] = [next as u32, column as u32];
+            queue[end] = next as u32;
             end += usize::from(is_new);
-        };
-        visit(at - width, column);
-        visit(at + width, column);
-        visit(at - 1, column - 1);
-        visit(at + 1, column + 1);
+        }
     }
-    Ok(())
+    // The sides are looked at only now. Past one of them the walk has gone on in another row.
+    let is_open = |row: &[Tile]| row[0].is_inside() | row[width - 1].is_inside();
+    if head == end && !tiles.chunks_exact(width).any(is_open) {
+        return Ok(());
+    }
+    let is_edge = |at: &usize| !middle.contains(at) || (at + 1) % width < 2;
+    queue[..end].iter().map(|&at| at as usize).find(is_edge).map_or(Ok(()), Err)
 }
 
 /// As [`mark_inside`], with the boxes as walls that can never move, or only off their goals and off
