@@ -109,7 +109,9 @@ fn faults_are_named_and_lose_nothing() {
     said.stderr(contains("the solution at line 11 fails"));
     let text = sandbox.read("a.sok");
     assert!(
-        [":: # $.# ::", "Title: Empty", "\nuuu\n"].iter().all(|part| text.contains(part)),
+        [":: ##### ::\n:: # $.# ::\n:: ##### ::\n", "Title: Empty", "\nuuu\n"]
+            .iter()
+            .all(|part| text.contains(part)),
         "{text}"
     );
     sandbox.run("collect a.sok -o -").code(0).stdout(text);

@@ -217,7 +217,7 @@ fn a_faulty_archive_costs_one_row() {
         (gzip(DETOUR)[..30].to_vec(), "cannot read"),
         (zip(&[("inner.zip", &good)]), "within another archive"),
         (deflated(ONE_PUSH.as_bytes(), 3 << 29), "limit of 1 GiB"),
-        (deflated(&vec![b'\n'; 1 << 20], 100), "size"),
+        (deflated(&vec![b'\n'; 1 << 20], 100), "Invalid size: expected 100,"),
         (tar(&[("inner.tar", &tar(&[("a.xsb", ONE_PUSH.as_bytes())]))]), "within another archive"),
         (gzip(tar_header(tar::EntryType::Regular, 3 << 29)), "limit of 1 GiB"),
         (tar_header(tar::EntryType::Regular, 100), "it is cut short"),

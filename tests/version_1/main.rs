@@ -68,9 +68,9 @@ fn a_collected_pack_opens_whole_and_its_claims_can_be_confirmed() {
     sandbox.run("verify collected.sok --prove").code(0).stderr(contains("4 right"));
     sandbox.run("collect collected.sok -o collected.sok -q").code(0).stderr("");
     // A level without a title gets one.
-    let text = sandbox.read("collected.sok");
-    let kept = text.lines().filter(|line| !line.starts_with("Title: ") || before.contains(line));
-    assert!(kept.eq(before.replace("Status:", "Unchecked claim:").lines()), "{text}");
+    let source = "Source: statement.in level 1\n";
+    let titled = before.replace(source, &format!("Title: statement.in level 1\n{source}"));
+    assert_eq!(sandbox.read("collected.sok"), titled.replace("Status:", "Unchecked claim:"));
     for objective in ["moves", "pushes"] {
         sandbox.run(&format!("optimize collected.sok --objective {objective} -o run")).code(0);
         sandbox.run("collect collected.sok run -o collected.sok -q").code(0).stderr("");
